@@ -1,0 +1,3 @@
+from eliza.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""The `eliza` command. Each subcommand is the `command` of the module of its name, imported only when used."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from eliza.errors import ElizaError
+from eliza.terminal import printable
+
+COMMANDS = (
+    "chat", "new", "check", "fmt", "test", "directory", "convert", "get", "transcripts", "score", "evolve", "quest",
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ElizaError as error:
+            raise click.ClickException(printable(str(error))) from error
+        except BrokenPipeError:
+            raise  # click ends quietly on this one
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{place}{error.strerror or error}")) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="eliza-evolve")
+def cli() -> None:
+    """Chat with ELIZA scripts, write them, and evolve them from transcripts."""
+
+
+def main() -> None:
+    """Run the command line, writing UTF-8 where the locale offers only ASCII (as LANG=C may)."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            ascii_only = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "us-ascii")
+            stream.reconfigure(encoding="utf-8" if ascii_only else None, errors="replace")
+    cli(prog_name="eliza")
