@@ -79,7 +79,9 @@ def decode(
     if encoding is None and fallback and not data.isascii():
         text = _decode_as(data, name, fallback, _HINT)
         if warn:
-            warn(f"{name}: not UTF-8, so read as {fallback}. If letters look wrong, name its code page with --encoding.")
+            warn(
+                f"{name}: not UTF-8, so read as {fallback}. If letters look wrong, name its code page with --encoding."
+            )
         return text
     return _decode_as(data, name, encoding or "UTF-8", _HINT)
 
@@ -97,7 +99,9 @@ def _check_known(encoding: str) -> None:
     try:
         "a".encode(encoding)
     except (LookupError, ValueError) as error:
-        raise FileError(f"unknown encoding {encoding!r}. Try utf-8, cp1252, cp1250, iso8859-2 or iso8859-14.") from error
+        raise FileError(
+            f"unknown encoding {encoding!r}. Try utf-8, cp1252, cp1250, iso8859-2 or iso8859-14."
+        ) from error
 
 
 def _evident_encoding(data: bytes) -> str | None:

@@ -1,0 +1,16 @@
+"""Transcripts: one reader for every format that people keep conversations in, and the chat's own format."""
+
+from eliza.corpus.model import Exchange, ReadOptions, Transcript, TranscriptError
+from eliza.corpus.reader import read_transcripts
+from eliza.corpus.saved import Saved, load_saved, save_transcript
+
+__all__ = [
+    "Exchange",
+    "ReadOptions",
+    "Saved",
+    "Transcript",
+    "TranscriptError",
+    "load_saved",
+    "read_transcripts",
+    "save_transcript",
+]

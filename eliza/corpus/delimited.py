@@ -1,0 +1,82 @@
+"""CSV and its relatives: finds the separator, and gives the rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from eliza.corpus.columns import HEADER_WITHIN, Row, is_header
+from eliza.corpus.model import ReadOptions, TranscriptError
+from eliza.corpus.names import exact_role
+
+_SEPARATORS = "\t;,|"
+_DECLARATION = re.compile(r'"?sep=([^\n"\w])"?[,;\t]*\n', re.IGNORECASE)  # Excel's first line
+
+
+def is_table(text: str, options: ReadOptions) -> bool:
+    """Whether a file whose name does not say so is a table: it has a header, or speakers set off by tabs."""
+    if _DECLARATION.match(text):
+        return True
+    for separator in _SEPARATORS:
+        rows = _head(text, separator)
+        for index, cells in enumerate(rows[:10]):
+            if ":" not in cells[0] and is_header(cells, options) and 2 * _width_share(rows[index:], len(cells)) > 1:
+                return True
+    rows = _head(text, "\t")
+    return 2 * sum(len(row) > 1 and any(exact_role(c) and ":" not in c for c in row) for row in rows) > len(rows)
+
+
+def delimited_rows(text: str, name: str, options: ReadOptions) -> list[Row]:
+    if declared := _DECLARATION.match(text):
+        separator, text = declared[1], "\n" + text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda separator: _fit(_head(text, separator), options))
+    try:
+        return list(_rows(text, name, separator, quoted=True))
+    except TranscriptError:
+        if separator != "\t" or re.search(r'(^|\t)"[^"\t\n]*"(\t|$)', text[:4096], re.MULTILINE):
+            raise
+        return list(_rows(text, name, separator, quoted=False))  # many programs write TSV with no quoting
+
+
+def _head(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text[:65536]), delimiter=separator, skipinitialspace=True)
+    with suppress(csv.Error):
+        return list(islice(filter(any, reader), HEADER_WITHIN))
+    return []
+
+
+def _width_share(rows: list[list[str]], width: int) -> float:
+    return sum(len(row) == width for row in rows) / len(rows)
+
+
+def _fit(rows: list[list[str]], options: ReadOptions) -> tuple[bool, int]:
+    """The right separator reveals a header, and the most rows of one width."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return any(is_header(row, options) for row in rows), max(widths.values(), default=0)
+
+
+def _rows(text: str, name: str, separator: str, *, quoted: bool) -> Iterator[Row]:
+    reader = csv.reader(
+        io.StringIO(re.sub('(?<=") +(?=\n|\\Z)', "", text)),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=separator != " ",
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(f"{name}:{line}", cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            cause = (
+                f"a cell is longer than the limit of {csv.field_size_limit():,} characters, or a quote is not closed"
+            )
+        else:
+            cause = 'a double quote is not closed, or text follows it. Inside a quoted cell, write each " as ""'
+        raise TranscriptError(f"{name}:{line}: {cause}.") from error

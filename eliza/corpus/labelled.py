@@ -1,0 +1,156 @@
+"""Labelled text: `Client: …` and `Therapist: …`, among titles, timestamps and wrapped lines."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median, mode
+
+from eliza.corpus.account import Account
+from eliza.corpus.lines import Kind, Line, is_name, read_line
+from eliza.corpus.model import NoDialogueError, ReadOptions
+from eliza.corpus.names import NOT_SPEAKERS, TITLE_FIELDS, exact_role, plain, roles_of_initials, unnumbered
+from eliza.corpus.turns import Dialogue, Turn, exchanges_of
+
+
+@dataclass
+class _Speech:
+    """A turn while its lines are gathered."""
+
+    speaker: str
+    parts: list[str]
+    place: str
+    gap: int  # the blank lines before it
+
+
+def read_labelled(text: str, name: str, options: ReadOptions, account: Account) -> Iterator[Dialogue]:
+    lines = _without_cast_lists(_without_cue_numbers([read_line(*line) for line in enumerate(text.split("\n"), 1)]))
+    sections = _sections(lines, _speakers(lines, options), name, account)
+    if not sections:
+        raise NoDialogueError(
+            f'{name}: found no conversation. Each turn should start with its speaker, as in "User: hi".'
+        )
+    if all(len(section) == 1 for section in sections):  # the rules stand between turns
+        sections = [[speech for section in sections for speech in section]]
+    for conversation in (
+        sections if len(sections) > 1 and not options.blank_lines else _blocks(sections, options, account)
+    ):
+        turns = [Turn(s.speaker, " ".join(filter(None, s.parts)), s.place) for s in conversation]
+        yield Dialogue("", exchanges_of(turns, options, account))
+
+
+def _without_cue_numbers(lines: list[Line]) -> list[Line]:
+    """Subtitle files number each cue on the line above its times."""
+    cues = {line.number for line, below in pairwise(lines) if below.kind is Kind.TIME and "-->" in below.text}
+    return [line for line in lines if line.number not in cues or line.kind is not Kind.TEXT or " " in line.text]
+
+
+def _without_cast_lists(lines: list[Line]) -> list[Line]:
+    """In a block such as `Client: Ann Lee`, `Therapist: Dr Fox`, `Date: 3 May`, nobody is speaking yet."""
+    result: list[Line] = []
+    for _, group in groupby(lines, key=lambda line: line.kind in (Kind.BLANK, Kind.DIVIDER)):
+        block = list(group)
+        cast = [line for line in block if line.label and not _is_title_field(line)]
+        if (
+            any(map(_is_title_field, block))
+            and all(is_name(line.speech) and line.speech[-1] not in ".?!" for line in cast)
+            and len({line.label for line in cast}) == len(cast)
+            and (any(" " in line.speech for line in cast) or _is_title_field(block[-1]))
+            and not (cast and len(block) == len(lines))
+        ):
+            block = (
+                [line._replace(label="title") if line in cast else line for line in block] if len(block) < 30 else block
+            )
+        result += block
+    return result
+
+
+def _is_title_field(line: Line) -> bool:
+    return plain(line.label) in TITLE_FIELDS
+
+
+def _speakers(lines: list[Line], options: ReadOptions) -> set[str]:
+    """The labels that are speakers, and not words that happen to stand before a colon on a wrapped line."""
+    flagged = {plain(name) for name in (*options.user, *options.bot)}
+    labelled = [line for line in lines if line.label]
+    likely = [line for line in labelled if not _is_title_field(line) and unnumbered(line.label) not in NOT_SPEAKERS]
+    counts = Counter(line.label for line in likely)
+    stems = Counter(unnumbered(line.label) for line in likely)
+    capitalised = 2 * sum(not line.label[0].islower() for line in likely) > len(likely)
+    margin = 2 * sum(not line.indented for line in likely) > len(likely)
+    often = max(2, max(counts.values(), default=0) // 4)
+
+    def is_speaker(line: Line) -> bool:
+        if line.marked or (exact_role(line.label) and counts[line.label] >= often):
+            return True
+        if (margin and line.indented and not exact_role(line.label)) or (capitalised and line.label[0].islower()):
+            return counts[line.label] >= max(3, often)
+        repeated = stems[unnumbered(line.label)] >= (2 if is_name(line.label) else often)
+        return repeated or exact_role(line.label) is not None
+
+    speakers = {plain(line.label) for line in likely if is_speaker(line)}
+    speakers |= {plain(line.label) for line in labelled} & flagged
+    if len(speakers) < 2 or roles_of_initials(list(counts)):  # too short for anyone to speak twice
+        speakers |= {plain(label) for label in counts if is_name(label) or not capitalised}
+    return speakers
+
+
+def _sections(lines: list[Line], speakers: set[str], name: str, account: Account) -> list[list[_Speech]]:
+    """The turns of the file, parted at each rule, heading or new title."""
+    sections: list[list[_Speech]] = [[]]
+    titles: set[str] = set()
+    gap = 0
+    for line in lines:
+        place, section = f"{name}:{line.number}", sections[-1]
+        if line.kind is Kind.BLANK:
+            gap += 1
+            continue
+        if line.kind is Kind.TIME:
+            continue
+        if line.label and plain(line.label) in speakers:
+            section.append(_Speech(line.label, [line.speech], place, gap))
+        elif line.kind is Kind.COMMENT:
+            account.skip_routinely("comment lines", place)
+        elif line.kind is Kind.DIVIDER or (gap and _shape(line) in titles):
+            account.skip_routinely("headings and rules, each of which starts a conversation", place)
+            sections.append([])
+        elif not section:
+            account.skip("title lines, before anyone speaks", place)
+            titles.add(_shape(line))
+        elif line.kind is Kind.ASIDE and any(section[-1].parts) and (gap or not line.indented):
+            account.skip("asides on a line of their own, such as [pause]", place)
+        else:
+            if line.label and is_name(line.label) and not line.indented:
+                account.assume(
+                    "rare labels read as part of the turn above (--user or --bot makes one a speaker)", place
+                )
+            elif gap and any(section[-1].parts):
+                account.assume("paragraphs with no speaker, read as part of the turn above", place)
+            section[-1].parts.append(line.text)
+        gap = 0
+    return [section for section in sections if section]
+
+
+def _shape(line: Line) -> str:
+    """What the titles of two conversations in one file have in common."""
+    return "".join(c for c in plain(line.label or line.text) if not c.isdigit())
+
+
+def _blocks(sections: list[list[_Speech]], options: ReadOptions, account: Account) -> Iterator[list[_Speech]]:
+    """The sections, parted at gaps wider than the usual one between turns, if those part conversations."""
+    for section in sections:
+        usual = mode(speech.gap for speech in section[1:] or section)
+        blocks = [[section[0]]]
+        for speech in section[1:]:
+            if speech.gap > usual:
+                blocks.append([])
+            blocks[-1].append(speech)
+        split = options.blank_lines == "split"
+        if not options.blank_lines and len(blocks) > 1 and median(map(len, blocks)) > 2:
+            split = min(map(len, blocks)) > 2 and len({plain(block[0].speaker) for block in blocks}) == 1
+            taken, other = ("taken", "ignore") if split else ("not taken", "split")
+            account.assume(
+                f"files where blank lines were {taken} to part conversations (else give --blank-lines {other})",
+                blocks[1][0].place,
+            )
+        yield from blocks if split else [section]

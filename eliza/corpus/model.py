@@ -1,0 +1,50 @@
+"""The values that the reader takes and gives."""
+
+from dataclasses import dataclass
+
+from eliza.errors import ElizaError
+
+MAX_BYTES = 200_000_000  # of all files together, and of a workbook once unpacked
+MAX_EXCHANGES = 1_000_000
+
+
+class TranscriptError(ElizaError):
+    """A transcript that cannot be read, or could be read in more than one way."""
+
+
+class NoDialogueError(TranscriptError):
+    """A file or sheet that is no transcript at all. Among others that are, it is passed over with a warning."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """What the user said, and the reply. A taught reply is one that the user gave as a correction."""
+
+    user: str
+    reply: str
+    taught: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """One conversation. The reader names it after its file, adding `#LABEL` where a file holds several."""
+
+    name: str
+    exchanges: tuple[Exchange, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """Settles what a file leaves unclear. Each field is the command-line flag of the same name."""
+
+    bot: tuple[str, ...] = ()
+    user: tuple[str, ...] = ()
+    encoding: str | None = None
+    sheet: tuple[str, ...] = ()
+    speaker_column: str | None = None
+    text_column: str | None = None
+    user_column: str | None = None
+    reply_column: str | None = None
+    conversation_column: str | None = None
+    no_header: bool = False
+    blank_lines: str | None = None  # "split" or "ignore"

@@ -1,0 +1,115 @@
+"""Rows of cells, from CSV, a workbook or JSON records: one utterance a row, or one exchange a row."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from eliza.corpus.account import Account
+from eliza.corpus.columns import Layout, Row, find_layout
+from eliza.corpus.model import Exchange, NoDialogueError, ReadOptions, TranscriptError
+from eliza.corpus.names import plain
+from eliza.corpus.turns import Dialogue, Turn, exchanges_of, whole
+from eliza.files import normalise
+
+# What a spreadsheet leaves of an utterance that began with "-" or "=", having taken it for a formula.
+_SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#ERROR!", "#NAZWA?", "#NOM?"}
+
+
+def read_table(
+    raw: Iterable[Row], name: str, options: ReadOptions, account: Account, *, keyed: bool = False
+) -> Iterator[Dialogue]:
+    tidied = (Row(row.place, [normalise(cell).strip() for cell in row.cells]) for row in raw)
+    rows = [row for row in tidied if any(row.cells)]
+    if not rows:
+        raise NoDialogueError(f"{name}: is empty")
+    start, layout = find_layout(rows, options, keyed=keyed)
+    for row in rows[: max(start - 1, 0)]:
+        account.skip("title rows, above the header", row.place)
+    for label, group in _conversations(rows[start:], rows[start - 1] if start else None, layout):
+        ordered = _in_order(group, layout, account)
+        if layout.pairs:
+            yield Dialogue(label, list(whole((_pair(row, layout, account) for row in ordered), account)))
+        else:
+            yield Dialogue(label, exchanges_of(list(_turns(ordered, layout, account)), options, account))
+
+
+def _conversations(rows: list[Row], header: Row | None, layout: Layout) -> Iterable[tuple[str, list[Row]]]:
+    """The rows of each conversation. Where no column names it, a new header or a turn count begun anew starts one."""
+    groups: dict[str, list[Row]] = {}
+    key = [""] * len(layout.conversation)
+    count = 1
+    for row in rows:
+        if header and all(plain(row.cell(c)) == plain(header.cell(c)) for c in (layout.first, layout.second)):
+            count += 1
+            continue
+        if header and any(row.cells[len(header.cells) :]):
+            raise TranscriptError(
+                f"{row.place}: this row has {len(row.cells)} cells, and the header has {len(header.cells)}. "
+                "Put double quotes around any text that holds the separator."
+            )
+        if key:
+            key = [row.cell(column) or above for column, above in zip(layout.conversation, key, strict=True)]
+        elif (group := groups.get(str(count))) and _begins_anew(row, group, layout):
+            count += 1
+        groups.setdefault("/".join(key) if key else str(count), []).append(row)
+    return groups.items()
+
+
+def _begins_anew(row: Row, group: list[Row], layout: Layout) -> bool:
+    turn = row.cell(layout.order)
+    return turn in ("0", "1") and turn == group[0].cell(layout.order) != group[-1].cell(layout.order)
+
+
+def _in_order(rows: list[Row], layout: Layout, account: Account) -> list[Row]:
+    """The rows by turn number or, failing that, by date and time, so that a table sorted some other way still reads."""
+    keys = _numbers(rows, layout.order) or _moments(rows, layout.time)
+    if keys == sorted(keys):
+        return rows
+    account.assume("conversations whose rows were put in order of turn number or time", rows[0].place)
+    places = range(len(rows))[:: -1 if keys == sorted(keys, reverse=True) else 1]  # newest first: ties too
+    return [rows[index] for index in sorted(places, key=keys.__getitem__)]
+
+
+def _numbers(rows: list[Row], column: int | None) -> list[float]:
+    cells = [row.cell(column) for row in rows]
+    usable = all(re.fullmatch(r"[0-9]{1,15}(\.0)?", cell) for cell in cells) and len(set(cells)) == len(cells)
+    return list(map(float, cells)) if usable else []
+
+
+def _moments(rows: list[Row], column: int | None) -> list[float]:
+    try:
+        return [datetime.fromisoformat(row.cell(column)).timestamp() for row in rows]
+    except (ValueError, OverflowError, OSError):
+        return []
+
+
+def _pair(row: Row, layout: Layout, account: Account) -> tuple[Exchange, str]:
+    taught = row.cell(layout.taught).lower() in ("true", "yes", "1")
+    return Exchange(_speech(row, layout.first, account), _speech(row, layout.second, account), taught), row.place
+
+
+def _turns(rows: list[Row], layout: Layout, account: Account) -> Iterator[Turn]:
+    speaker = ""
+    for row in rows:
+        named, text = row.cell(layout.first).rstrip(": "), _speech(row, layout.second, account)
+        if not text:
+            account.skip("rows with no text", row.place)
+            if (
+                named
+                and sum(map(bool, row.cells)) == 1
+                and not any(r.cell(layout.first) == named and r.cell(layout.second) for r in rows[:20])
+            ):
+                continue  # a footer or a subheading, and no speaker
+        elif not named and speaker:
+            account.assume("rows with no speaker, read as part of the turn above", row.place)
+        elif not named:
+            account.skip("rows with no speaker", row.place)
+        if speaker := named or speaker:
+            yield Turn(speaker, text, row.place)
+
+
+def _speech(row: Row, column: int, account: Account) -> str:
+    if row.cell(column) in _SPREADSHEET_ERRORS:
+        account.skip("cells that hold a spreadsheet error, such as #NAME?", row.place)
+        return ""
+    return row.cell(column)
