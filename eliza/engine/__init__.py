@@ -1,0 +1,1 @@
+"""The interpreter of scripts. It does no I/O, and knows no language beyond the 1966 defaults."""

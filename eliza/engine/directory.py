@@ -1,0 +1,84 @@
+"""Weizenbaum's keyword directory: a mid-square hash, and buckets that chain what collides in them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from eliza.script.model import Script
+from eliza.script.rules import Entry
+
+BITS = 7  # 128 buckets, as in the paper
+MAX_LOAD = 4  # entries per bucket, on average, past which the directory is made larger
+
+# The IBM 7094's 6-bit character codes. A byte that it did not have keeps its low six bits.
+_CODES = {
+    **dict(zip(b"0123456789", range(10), strict=True)),
+    **dict(zip(b"ABCDEFGHI", range(17, 26), strict=True)),
+    **dict(zip(b"JKLMNOPQR", range(33, 42), strict=True)),
+    **dict(zip(b"STUVWXYZ", range(50, 58), strict=True)),
+    **dict(zip(b" ='+.)-$*/,(", (48, 11, 12, 16, 27, 28, 32, 43, 44, 49, 59, 60), strict=True)),
+}
+_HOLLERITH = bytes(_CODES.get(byte, byte & 63) for byte in range(256))
+
+
+def cell(six_bytes: bytes) -> int:
+    """Up to six characters as one 36-bit machine word, padded with spaces."""
+    a, b, c, d, e, f = six_bytes.ljust(6).translate(_HOLLERITH)
+    return a << 30 | b << 24 | c << 18 | d << 12 | e << 6 | f
+
+
+def mid_square(datum: int, bits: int) -> int:
+    """SLIP's HASH: the middle bits of the square of a machine word, less its sign bit."""
+    magnitude = datum & (1 << 35) - 1
+    return magnitude * magnitude >> 35 - bits // 2 & (1 << bits) - 1
+
+
+def _bytes(word: str) -> bytes:
+    return word.encode(errors="replace")
+
+
+def memory_hash(word: str) -> int:
+    """Which of MEMORY's four rules a text that ends in this word gets. The 1965 source hashes the word's last cell."""
+    data = _bytes(word)
+    return mid_square(cell(data[(len(data) - 1) // 6 * 6 :]), 2)
+
+
+class Directory:
+    """A script's entries, filed by the hash of their words."""
+
+    def __init__(self, script: Script) -> None:
+        self.bits = BITS
+        if len(script.entries) > MAX_LOAD << BITS:
+            self.bits = len(script.entries).bit_length()
+        self._buckets: list[list[tuple[str, Entry]]] = [[] for _ in range(1 << self.bits)]
+        for entry in script.entries:
+            key = script.settings.key(entry.word)
+            self._buckets[_bucket(key, self.bits)].append((key, entry))
+
+    def bucket_of(self, key: str) -> int:
+        """The number of the bucket for a word in capitals."""
+        return _bucket(key[:_HASHED], self.bits)
+
+    def find(self, key: str) -> Entry | None:
+        """The entry for a word in capitals, which is compared with the words of one bucket only."""
+        for filed, entry in self._buckets[_bucket(key[:_HASHED], self.bits)]:
+            if filed == key:
+                return entry
+        return None
+
+    def buckets(self) -> Iterator[tuple[Entry, ...]]:
+        """Each bucket's chain, from bucket 0 up."""
+        return (tuple(entry for _, entry in bucket) for bucket in self._buckets)
+
+
+_HASHED = 60  # characters of a word
+
+
+@lru_cache(maxsize=1 << 15)
+def _bucket(key: str, bits: int) -> int:
+    """The 1965 source hashes a word's first cell. In a large script many words start alike, so all cells count."""
+    data = _bytes(key[:_HASHED])
+    datum = cell(data[:6])
+    if bits > BITS:
+        for start in range(6, len(data), 6):
+            datum = datum * 1_000_003 + cell(data[start : start + 6])
+    return mid_square(datum, bits)

@@ -1,0 +1,201 @@
+"""Turns typed text into readings: all that the script says about each word, worked out once."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+from typing import cast
+
+from eliza.engine.alike import Spellings
+from eliza.engine.directory import Directory
+from eliza.engine.rewriting import Phrase, RewriteIndex, as_cut, rewritten
+from eliza.engine.tables import Tables, swap_affix
+from eliza.engine.vocabulary import members, vocabulary_of
+from eliza.engine.words import ANY_WORD, AT_EDGE, MEMO_SIZE, Marks, Memo, Reading, Word, tag_mark
+from eliza.script.language import Options
+from eliza.script.model import Script
+from eliza.script.rules import Affix, Entry, Part
+from eliza.script.spelling import is_word
+
+_LOCKS = attrgetter("locks")
+
+
+class Lexicon:
+    """Every lookup of an entry goes to the directory. The memos in front of it only save asking twice."""
+
+    def __init__(self, script: Script, *, memo: bool) -> None:
+        self._script, self._settings, self._spelling = script, script.settings, script.settings.spelling
+        self.directory = Directory(script)
+        self.vocabulary = vocabulary_of(script)
+        self.tables = Tables(script.tables, script.settings)
+        self.has_rewrites, self.has_echoes = bool(self.vocabulary.rewrites), bool(self.vocabulary.echoes)
+        self._delimiters = frozenset(map(self._settings.key, self._settings.delimiters))
+        size = MEMO_SIZE * memo
+        self.word = Memo(self._word, size).__getitem__
+        self._reading = Memo(self._read_token, size).__getitem__
+        self._chunk = Memo(self._read_chunk, size).__getitem__
+        self._apply = Memo(self._apply_phrase, size).__getitem__
+
+    def read(self, text: str) -> list[Reading]:
+        """A reading for each typed word and mark."""
+        return list(chain.from_iterable(map(self._chunk, text.split(" "))))
+
+    def rewrite(self, readings: list[Reading]) -> list[Reading]:
+        return rewritten(readings, self._apply)
+
+    def echo(self, words: Sequence[Word]) -> list[Reading]:
+        """A captured part under the @echo rules."""
+        for word in words:
+            if word.as_echo is None:
+                word.as_echo = self._with_rewrites(Reading((word,)), self.vocabulary.echoes)
+        return self.rewrite([word.as_echo for word in words if word.as_echo])
+
+    def locked(self, readings: list[Reading]) -> int | None:
+        """The first locked entry that has a phrase in the input. Punctuation between its words is passed over."""
+        if not any(map(_LOCKS, readings)):
+            return None
+        words = [reading for reading in readings if ANY_WORD in reading.forms]
+        found = [
+            number
+            for index, reading in enumerate(words)
+            for number, place, tests in reading.locks
+            if place <= index <= len(words) - len(tests) + place
+            and not any(test.isdisjoint(words[at].forms) for at, test in enumerate(tests, index - place))
+        ]
+        return min(found, default=None)
+
+    def written(self, word: str) -> list[Word]:
+        """The words that a word of the script puts into the text."""
+        return list(map(self.word, self._spelling.cut_written(word)))
+
+    def _read_chunk(self, chunk: str) -> tuple[Reading, ...]:
+        return tuple(map(self._reading, self._spelling.cut(chunk)))
+
+    def _word(self, token: str) -> Word:
+        spelled = token.removeprefix(" ")
+        key, vocabulary = spelled.upper(), self.vocabulary
+        others = self._others(key)
+        keys = [key] if others and self._knows(key) else [key, *others]
+        marks = [*keys, ANY_WORD if is_word(key) else AT_EDGE, *(mark for mark, _ in vocabulary.affixes(key))]
+        entry, classes = self._entry(keys), vocabulary.classes(marks)
+        marks += self._tag_marks(chain(entry.tags if entry else (), *(options.tags for options in classes)))
+        word = Word(token, key, frozenset(marks), frozenset(marks + others))
+        if " " in spelled:  # SPEC section 5: such a word is cut at its spaces when it is copied
+            word.echo = "".join(" " + piece for piece in spelled.split(" ") if piece)
+        if self._spelling.keeps_case and spelled[:1].isupper() and spelled[1:] == spelled[1:].lower():
+            common = not entry.word.istitle() if entry else any(map(vocabulary.is_common, keys))
+            has_stem = any(mark.startswith("stem:") for mark in marks)
+            if (common or has_stem) and not vocabulary.is_name(key):
+                word.lowered = Word(token.lower(), key, word.marks, word.forms)
+        return word
+
+    def _others(self, key: str) -> list[str]:
+        """The script's accented words for which this one may have been typed."""
+        if not self.vocabulary.alike:
+            return []
+        return list(dict.fromkeys(self._entry_spellings.others(key) + self.vocabulary.spellings.others(key)))
+
+    def _knows(self, key: str) -> bool:
+        return key in self._entry_words or self.vocabulary.knows(key)
+
+    @cached_property
+    def _entry_words(self) -> dict[str, None]:
+        entries = self._script.entries
+        rules = [rule for entry in entries for rule in entry.rules]
+        in_patterns = (word for rule in rules for word in members(rule.pattern) if isinstance(word, str))
+        words = chain((entry.word for entry in entries), in_patterns, self._settings.delimiters)
+        return dict.fromkeys(map(self._settings.key, words))
+
+    @cached_property
+    def _entry_spellings(self) -> Spellings:
+        return Spellings(self.vocabulary.alike, self._entry_words)
+
+    def _entry(self, keys: Iterable[str]) -> Entry | None:
+        return next(filter(None, map(self.directory.find, keys)), None)
+
+    def _tag_marks(self, tags: Iterable[str]) -> list[str]:
+        return [tag_mark(self._settings.key(tag)) for tag in tags]
+
+    def _read_token(self, token: str) -> Reading:
+        word = self.word(token)
+        reading = Reading((word,))
+        keys = [word.key, *(key for key in self._others(word.key) if key in word.marks)]
+        reading.delimiter = not self._delimiters.isdisjoint(keys)
+        reading.locks = self.vocabulary.locks(word.forms)
+        entry = None if reading.delimiter else self._entry(keys)
+        if entry and entry.is_keyword:
+            reading.keywords = ((entry.rank, self._settings.key(entry.word)),)
+        for options in self.vocabulary.classes(word.marks):
+            self._add_effects(reading, options)
+        if entry and entry.substitute is not None:
+            reading.becomes, reading.line = self._placed(self.written(entry.substitute), word), entry.note.line
+        return self._with_rewrites(reading, self.vocabulary.rewrites) if self.has_rewrites else reading
+
+    def _with_rewrites(self, reading: Reading, index: RewriteIndex) -> Reading:
+        """Apply the rule that needs this word alone, and note the longer ones that would outrank it."""
+        word = reading.typed[0]
+        exact = frozenset([word.key, *(mark for mark, exactly in self.vocabulary.affixes(word.key) if exactly)])
+        phrases = index.candidates(word, exact)
+        if phrases and not phrases[-1].others:
+            alone = phrases.pop()
+            if alone.is_whole_word or reading.line is None:  # an entry's substitute is more exact than an ending
+                plain, reading = reading, self._apply_phrase((alone, reading))
+                reading.locks, reading.plain = plain.locks, plain
+        reading.phrases = tuple(phrases)
+        if all(phrase.next is not None for phrase in phrases):
+            reading.expects = frozenset().union(*(phrase.next or () for phrase in phrases))
+        return reading
+
+    def _apply_phrase(self, phrase_and_readings: tuple[object, ...]) -> Reading:
+        phrase = cast(Phrase, phrase_and_readings[0])
+        taken = [each.plain or each for each in cast(tuple[Reading, ...], phrase_and_readings[1:])]
+        reading = Reading(tuple(each.typed[0] for each in taken))
+        reading.line = phrase.rule.note.line
+        if not phrase.options.quiet:
+            reading.keywords = tuple(keyword for each in taken for keyword in each.keywords)
+            reading.flags = tuple(change for each in taken for change in each.flags)
+        self._add_effects(reading, phrase.options)
+        if phrase.rule.becomes is not None:
+            reading.becomes = self._placed(self._output(phrase, reading.typed), reading.typed[0])
+        if tags := frozenset(self._tag_marks(phrase.options.tags)):
+            reading.becomes = tuple(_tagged(word, tags) for word in reading.becomes)
+        return reading
+
+    def _add_effects(self, reading: Reading, options: Options) -> None:
+        key = self._settings.key
+        for entry in filter(None, (self.directory.find(key(word)) for word in options.keys)):
+            if (keyword := (entry.rank, key(entry.word))) not in reading.keywords:
+                reading.keywords += (keyword,)
+        if options.sets or options.clears:
+            reading.flags += ((frozenset(map(key, options.clears)), frozenset(map(key, options.sets))),)
+
+    def _output(self, phrase: Phrase, typed: tuple[Word, ...]) -> list[Word]:
+        """What the right side of a rewrite makes of the words that its left side took."""
+        affixed = [(word, it) for word, it in zip(typed, phrase.elements, strict=True) if isinstance(it, Affix)]
+        output: list[Word] = []
+        for item in phrase.rule.becomes or ():
+            if isinstance(item, Part):
+                start = len(as_cut(phrase.rule.phrase[: item.number - 1], self._settings))
+                end = len(as_cut(phrase.rule.phrase[: item.number], self._settings))
+                for word in typed[start:end]:
+                    output += self.written(self.tables.apply(item.tables, word.token.lstrip()))
+            elif isinstance(item, Affix) and affixed:
+                word, old = affixed.pop(0)
+                changed = swap_affix(word.token.lstrip(), old, item.text)
+                output += self.written(changed.lower() if self._spelling.keeps_case else changed)
+            else:
+                text = item if isinstance(item, str) else item.text
+                output += self.written(text if self._spelling.keeps_case else self._spelling.normalise(text))
+        return output
+
+    def _placed(self, words: list[Word], typed: Word) -> tuple[Word, ...]:
+        """The words where the typed one stood: if it touched a bracket or a quotation mark, so do they."""
+        if words and not typed.token.startswith(" "):
+            return (self.word(words[0].token.lstrip()), *words[1:])
+        return tuple(words)
+
+
+def _tagged(word: Word, tags: Marks) -> Word:
+    tagged = Word(word.token, word.key, word.marks | tags, word.forms | tags)
+    tagged.lowered = word.lowered and _tagged(word.lowered, tags)
+    return tagged

@@ -1,0 +1,90 @@
+"""A script made ready to run. Each keyword is prepared when it is first taken, so loading costs only the reading."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eliza.engine.decomposition import Decomposition
+from eliza.engine.lexicon import Lexicon
+from eliza.engine.reassembly import Reassembly
+from eliza.engine.trace import Kind, Source
+from eliza.script.model import Script
+from eliza.script.rules import Action, Link, Pre, Remember, Rule, Template
+
+
+class Move(NamedTuple):
+    """An action: what it fills, where it links, and how it is named if it gives the reply."""
+
+    action: Action
+    reassembly: Reassembly
+    target: str | None
+    source: Source
+
+
+class Transformation:
+    """A rule: its decomposition, and the moves that it makes in rotation."""
+
+    __slots__ = ("clears", "decomposition", "index", "moves", "name", "needs", "rule", "sets", "when")
+
+    def __init__(self, rule: Rule, machine: "Machine", kind: Kind, word: str, index: int) -> None:
+        settings = machine.settings
+        self.rule, self.index = rule, index
+        self.name = f"{kind} {index} {settings.key(word)}".rstrip()  # under which a conversation keeps its cursor
+        self.decomposition = Decomposition(rule.pattern, settings)
+        self.needs = self.decomposition.needs
+        self.when, self.sets, self.clears = (
+            frozenset(map(settings.key, flags)) for flags in (rule.when, rule.sets, rule.clears)
+        )
+        self.moves = []
+        for number, action in enumerate(rule.actions):
+            template = action.template if isinstance(action, Pre | Remember) else action
+            items = template.items if isinstance(template, Template) else ()
+            link = action.link if isinstance(action, Pre) else action
+            self.moves.append(
+                Move(
+                    action,
+                    Reassembly(items, self.decomposition.spans, machine.lexicon, settings),
+                    settings.key(link.target) if isinstance(link, Link) else None,
+                    Source(kind, word, index, number, action.note.line),
+                )
+            )
+
+
+class Keyword(NamedTuple):
+    word: str
+    rules: Sequence[Transformation]
+    link: str | None
+    is_memory: bool
+
+
+class Machine(dict[str, Keyword]):
+    """Maps a keyword's key to its rules. It holds nothing that belongs to a conversation."""
+
+    def __init__(self, script: Script, *, memo: bool) -> None:
+        self.settings, self.lexicon = script.settings, Lexicon(script, memo=memo)
+        self.none = Keyword("NONE", [Transformation(script.none, self, "none", "", 0)], None, is_memory=False)
+        memory = script.memory
+        self._memory_key = memory and self.settings.key(memory.word)
+        self.memory = [
+            Transformation(rule, self, "memory", "", index) for index, rule in enumerate(memory.rules if memory else ())
+        ]
+        self.locked = [
+            Transformation(Rule((0,), entry.replies, note=entry.note), self, "locked", "", index)
+            for index, entry in enumerate(script.locked)
+        ]
+
+    def __missing__(self, key: str) -> Keyword:
+        entry = self.lexicon.directory.find(key)
+        if entry is None:
+            raise KeyError(f"{key} is not a keyword: a script that was built in code must pass eliza.validate")
+        rules = [Transformation(rule, self, "keyword", entry.word, index) for index, rule in enumerate(entry.rules)]
+        link = self.settings.key(entry.link.target) if entry.link else None
+        self[key] = Keyword(entry.word, rules, link, key == self._memory_key)
+        return self[key]
+
+
+def machine_of(script: Script, *, memo: bool = True) -> Machine:
+    """The one machine that all conversations with this script share."""
+    machine: Machine | None = script._derived.get((Machine, memo))
+    if machine is None:
+        machine = script._derived[Machine, memo] = Machine(script, memo=memo)
+    return machine

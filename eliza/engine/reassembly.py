@@ -1,0 +1,98 @@
+"""Fills a template with the parts of the text."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from eliza.engine.decomposition import Span
+from eliza.engine.lexicon import Lexicon
+from eliza.engine.tables import capitalised
+from eliza.engine.words import Word
+from eliza.script.rules import JOIN, Choice, Item, Part
+from eliza.script.settings import Settings
+
+
+class _Slot(NamedTuple):
+    gap: str
+    span: Span
+    tables: tuple[str, ...]
+
+
+class _Cases(NamedTuple):
+    cases: "tuple[tuple[str, list[_Piece]], ...]"
+    otherwise: "list[_Piece]"
+
+
+_Piece = str | _Slot | _Cases
+
+
+def _pieces(items: Sequence[Item], spans: Sequence[Span], settings: Settings, gap: str = " ") -> list[_Piece]:
+    """Runs of words become one string. Every piece is led by its space, unless a JOIN comes before it."""
+    pieces: list[_Piece] = []
+    for item in items:
+        if isinstance(item, str):
+            pieces.append(f"{pieces.pop()}{gap}{item}" if pieces and isinstance(pieces[-1], str) else gap + item)
+        elif isinstance(item, Part):
+            pieces.append(_Slot(gap, spans[item.number - 1], item.tables))
+        elif isinstance(item, Choice):
+            cases = tuple((settings.key(flag), _pieces(wording, spans, settings, gap)) for flag, wording in item.cases)
+            pieces.append(_Cases(cases, _pieces(item.otherwise, spans, settings, gap)))
+        gap = "" if item is JOIN else " "
+    return pieces
+
+
+class Reassembly:
+    __slots__ = ("_items", "_keeps_case", "_lexicon", "_pieces", "_spans", "_tidy")
+
+    def __init__(self, items: Sequence[Item], spans: Sequence[Span], lexicon: Lexicon, settings: Settings) -> None:
+        self._items, self._spans, self._lexicon = items, spans, lexicon
+        self._pieces = _pieces(items, spans, settings)
+        self._keeps_case, self._tidy = settings.spelling.keeps_case, settings.spelling.tidy
+
+    def fill(self, text: Sequence[Word], starts: list[int], flags: Container[str]) -> str:
+        return self._fill("", self._pieces, text, starts, flags).removeprefix(" ")
+
+    def _fill(
+        self, reply: str, pieces: list[_Piece], text: Sequence[Word], starts: list[int], flags: Container[str]
+    ) -> str:
+        for piece in pieces:
+            if isinstance(piece, str):
+                reply += piece
+            elif isinstance(piece, _Slot):
+                gap, (first, start, last, end), tables = piece
+                words = text[starts[first] + start : starts[last] + end]
+                if self._lexicon.has_echoes:
+                    words = [word for reading in self._lexicon.echo(words) for word in reading.becomes]
+                part = "".join([word.echo for word in words]).lstrip(" ")
+                if tables and part:
+                    first_word = words[0].echo.lstrip(" ")
+                    part = self._lexicon.tables.apply(tables, first_word) + part[len(first_word) :]
+                if self._keeps_case:
+                    part = self._tidy(part)
+                    if (not reply or reply[-1] in ".?!") and part.partition(" ")[0].islower():
+                        part = capitalised(part)
+                if part:
+                    reply += gap + part
+            else:
+                chosen = next((wording for flag, wording in piece.cases if flag in flags), piece.otherwise)
+                reply = self._fill(reply, chosen, text, starts, flags)
+        return reply
+
+    def size(self, starts: list[int]) -> int:
+        """About how many words filling would make, known before any is made."""
+        spans = [self._spans[item.number - 1] for item in self._items if isinstance(item, Part)]
+        return len(self._items) + sum(starts[last] + end - starts[first] - start for first, start, last, end in spans)
+
+    def words(self, text: Sequence[Word], starts: list[int]) -> list[Word]:
+        """The new text that a PRE makes."""
+        result: list[Word] = []
+        for item in self._items:
+            if isinstance(item, str):
+                result += self._lexicon.written(item)
+            elif isinstance(item, Part):
+                first, start, last, end = self._spans[item.number - 1]
+                for word in text[starts[first] + start : starts[last] + end]:
+                    if word.echo is word.token:
+                        result.append(word)
+                    else:
+                        result += [self._lexicon.word(" " + piece) for piece in word.echo.split(" ") if piece]
+        return result

@@ -1,0 +1,129 @@
+"""What a script's rewrites, word classes and locked phrases say about words, apart from its entries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
+
+from eliza.engine.alike import Alike, Spellings
+from eliza.engine.rewriting import Column, RewriteIndex, as_cut
+from eliza.engine.words import Marks, affix_mark, marks_for
+from eliza.script.language import Include, Options, Rewrites, WordClass, WordList
+from eliza.script.model import Script
+from eliza.script.rules import Affix, Element, Group, Locked
+from eliza.script.settings import Settings
+
+Lock = tuple[int, int, tuple[Marks, ...]]
+
+
+def members(elements: Iterable[Element]) -> Iterator[str | Affix]:
+    """The words, stems and endings that a pattern names."""
+    for element in elements:
+        if isinstance(element, str | Affix):
+            yield element
+        elif isinstance(element, Group) and element.mark == "*":
+            yield from members(element.words)
+
+
+class Vocabulary:
+    def __init__(
+        self,
+        settings: Settings,
+        rewrites: tuple[Rewrites, ...],
+        classes: tuple[WordClass, ...],
+        locked: tuple[Locked, ...],
+        word_lists: tuple[WordList, ...],
+    ) -> None:
+        self._settings, self.alike = settings, Alike(settings.alike)
+        lists = {each.name: each for each in word_lists}
+        self.rewrites = RewriteIndex((each for each in rewrites if not each.echo), lists, settings)
+        self.echoes = RewriteIndex((each for each in rewrites if each.echo), lists, settings)
+        self._classes: defaultdict[str, list[tuple[int, Options]]] = defaultdict(list)
+        self._class_columns: list[tuple[Column, int, Options]] = []
+        self._locks: defaultdict[str, list[Lock]] = defaultdict(list)
+        named = [*self._file_classes(classes, lists), *self._file_locked(locked)]
+        for phrase in self.rewrites.phrases + self.echoes.phrases:
+            named += members(phrase.elements + as_cut(phrase.options.after + phrase.options.before, settings))
+
+        words = dict.fromkeys(word for word in named if isinstance(word, str))
+        affixes = dict.fromkeys(affix for affix in named if isinstance(affix, Affix))
+        self._capitalised = {settings.key(word) for word in words if word[:1].isupper() and not word[1:].isupper()}
+        self._words = dict.fromkeys(map(settings.key, words))
+        self._columns = [each[0] for each in self.rewrites.columns + self.echoes.columns + self._class_columns]
+        self.spellings = Spellings(self.alike, chain(self._words, *(column.words for column in self._columns)))
+        self._affixes: defaultdict[tuple[bool, str], list[str]] = defaultdict(list)
+        for affix in affixes:
+            self._affixes[affix.ending, self.alike.plain(settings.key(affix.text))].append(settings.key(affix.text))
+        self._affix_shapes = sorted({(ending, len(text)) for ending, text in self._affixes})
+        options = [each.options for each in self.rewrites.phrases] + [each.options for each in rewrites + classes]
+        self.has_flags = any(each.sets or each.clears for each in options)
+
+    def _file_classes(self, classes: tuple[WordClass, ...], lists: dict[str, WordList]) -> Iterator[str | Affix]:
+        for order, word_class in enumerate(classes):
+            for member in word_class.members:
+                found: Iterable[Element] = ()
+                if isinstance(member, Include):
+                    column = Column(member, lists[member.name], self._settings)
+                    self._class_columns.append((column, order, word_class.options))
+                    found = [rule.phrase[0] for rule in column.unusual if len(rule.phrase) == 1]
+                for each in members(found if isinstance(member, Include) else [member]):
+                    (mark,) = marks_for(each, self._settings)
+                    self._classes[mark].append((order, word_class.options))
+                    yield each
+
+    def _file_locked(self, locked: tuple[Locked, ...]) -> Iterator[str | Affix]:
+        """A phrase is filed under its longest word, which is likely to be its rarest."""
+        for number, entry in enumerate(locked):
+            for phrase in entry.phrases:
+                if elements := as_cut(phrase, self._settings):
+                    tests = tuple(marks_for(element, self._settings) for element in elements)
+                    sizes = [min(map(_letters, members([element])), default=0) for element in elements]
+                    place = sizes.index(max(sizes))
+                    for mark in tests[place]:
+                        self._locks[mark].append((number, place, tests))
+                    yield from members(elements)
+
+    def affixes(self, key: str) -> Iterator[tuple[str, bool]]:
+        """The mark of each stem and ending that a word has, and whether the word spells it exactly."""
+        plain = self.alike.plain(key) if self._affixes else key
+        for ending, length in self._affix_shapes:
+            if length <= len(key) - ending:  # a stem may be the whole word, but an ending follows something
+                piece = slice(-length, None) if ending else slice(length)
+                for written in self._affixes.get((ending, plain[piece]), ()):
+                    if self.alike.stands_for(key[piece], written):
+                        yield affix_mark(written, ending), written == key[piece]
+
+    def classes(self, marks: Iterable[str]) -> list[Options]:
+        """The options of every class that a word with these marks is in, in the script's order."""
+        found: dict[int, Options] = {}
+        for mark in marks:
+            found.update(self._classes.get(mark, ()))
+            found.update((order, options) for column, order, options in self._class_columns if mark in column.words)
+        return [found[order] for order in sorted(found)]
+
+    def locks(self, marks: Iterable[str]) -> tuple[Lock, ...]:
+        return tuple([lock for mark in marks for lock in self._locks.get(mark, ())])
+
+    def knows(self, key: str) -> bool:
+        """Whether this very spelling has a class or a rewrite of its own, and so stands for no other."""
+        return bool(self.classes([key])) or self.rewrites.knows(key) or self.echoes.knows(key)
+
+    def is_common(self, key: str) -> bool:
+        """Whether the script spells this word, and not as a name."""
+        return key not in self._capitalised and (key in self._words or any(key in it.words for it in self._columns))
+
+    def is_name(self, key: str) -> bool:
+        return key in self._capitalised
+
+
+def _letters(member: str | Affix) -> int:
+    return len(member if isinstance(member, str) else member.text)
+
+
+_shared = lru_cache(maxsize=4)(lambda lines, *forms: Vocabulary(*forms))
+
+
+def vocabulary_of(script: Script) -> Vocabulary:
+    """Scripts that differ only in their entries, as evolved ones do, share one."""
+    lines = tuple(rule.note.line for group in script.rewrites for rule in group.rules)  # which traces quote
+    return _shared(lines, script.settings, script.rewrites, script.classes, script.locked, script.lists)

@@ -1,0 +1,92 @@
+"""Words as the engine holds them, and the tests that patterns make of them.
+
+A word carries *marks*: its key (in capitals), and a lower-case label for each tag, stem and ending that it has.
+A pattern's element is the set of marks that would satisfy it, so every kind of element is tested in one way.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from eliza.script.rules import Affix, Element, Group
+from eliza.script.settings import Settings
+
+if TYPE_CHECKING:
+    from eliza.engine.rewriting import Phrase
+
+Marks = frozenset[str]
+ANY_WORD, AT_EDGE = "word", "edge"
+MEMO_SIZE, MEMO_KEY_LENGTH = 50_000, 100
+
+_Key = TypeVar("_Key", str, tuple[object, ...])
+_Value = TypeVar("_Value")
+
+
+def tag_mark(key: str) -> str:
+    return "tag:" + key
+
+
+def affix_mark(key: str, ending: bool) -> str:
+    return ("ending:" if ending else "stem:") + key
+
+
+def marks_for(element: Element, settings: Settings) -> Marks:
+    """The marks of which a word needs one to match this element."""
+    if isinstance(element, str):
+        return frozenset((settings.key(element),))
+    if isinstance(element, Affix):
+        return frozenset((affix_mark(settings.key(element.text), element.ending),))
+    if not isinstance(element, Group):
+        return frozenset((ANY_WORD if isinstance(element, int) else AT_EDGE,))
+    if element.mark == "/":
+        return frozenset(tag_mark(settings.key(str(tag))) for tag in element.words)
+    return frozenset().union(*(marks_for(word, settings) for word in element.words if element.mark == "*"))
+
+
+class Word:
+    """One word of the text."""
+
+    __slots__ = ("as_echo", "echo", "forms", "key", "lowered", "marks", "token")
+
+    def __init__(self, token: str, key: str, marks: Marks, forms: Marks) -> None:
+        self.token = self.echo = token  # both led by their space; `echo` is what copying the word into a reply gives
+        self.key = key
+        self.marks = marks
+        self.forms = forms  # the marks, and the other spellings that the word might stand for even if it is known
+        self.lowered: Word | None = None  # the word without the capital that it owed to starting a sentence
+        self.as_echo: Reading | None = None  # how the @echo rules read it, once that has been asked
+
+
+class Reading:
+    """What the scan does with a typed word, or with a phrase that a rewrite has taken."""
+
+    __slots__ = (
+        "becomes", "delimiter", "expects", "flags", "forms", "keywords", "line", "locks", "phrases", "plain", "typed"
+    )  # fmt: skip
+
+    def __init__(self, typed: tuple[Word, ...]) -> None:
+        self.typed = self.becomes = typed
+        self.forms: Marks = typed[0].forms
+        self.delimiter = False
+        self.keywords: tuple[tuple[int, str], ...] = ()  # each with its rank
+        self.flags: tuple[tuple[Marks, Marks], ...] = ()  # what to clear, and then to set
+        self.line: int | None = None  # of the substitution or rewrite that made `becomes`
+        self.plain: Reading | None = None  # the word before a rule about it alone, for a longer rule to start from
+        self.phrases: tuple[Phrase, ...] = ()  # rewrites that may start here, best first
+        self.expects: Marks | None = None  # the next word needs one of these for any of them to fit
+        self.locks: tuple[tuple[int, int, tuple[Marks, ...]], ...] = ()  # locked entry, place in its phrase, the phrase
+
+
+class Memo(dict[_Key, _Value]):
+    """A bounded memo of a pure function. With `size` 0 it keeps nothing."""
+
+    def __init__(self, function: Callable[[_Key], _Value], size: int = MEMO_SIZE) -> None:
+        self._function: Callable[[_Key], _Value] = function
+        self._size = size
+
+    def __missing__(self, key: _Key) -> _Value:
+        value = self._function(key)
+        if len(self) >= self._size:
+            self.clear()
+        if self._size and len(key) <= MEMO_KEY_LENGTH:
+            self[key] = value
+        return value

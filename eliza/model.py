@@ -1,0 +1,61 @@
+"""The parts of a script, for programs that inspect or build one. All are immutable values."""
+
+from eliza.notation.printer import format_node
+from eliza.script.language import Change, Include, Options, Rewrite, Rewrites, Table, WordClass, WordList
+from eliza.script.note import Note
+from eliza.script.rules import (
+    EDGE,
+    JOIN,
+    Action,
+    Affix,
+    Choice,
+    Element,
+    Entry,
+    Group,
+    Item,
+    Link,
+    Locked,
+    Memory,
+    NewKey,
+    Part,
+    Pattern,
+    Pre,
+    Remember,
+    Rule,
+    Template,
+)
+from eliza.script.settings import MODERN, Settings
+
+__all__ = [
+    "EDGE",
+    "JOIN",
+    "MODERN",
+    "Action",
+    "Affix",
+    "Change",
+    "Choice",
+    "Element",
+    "Entry",
+    "Group",
+    "Include",
+    "Item",
+    "Link",
+    "Locked",
+    "Memory",
+    "NewKey",
+    "Note",
+    "Options",
+    "Part",
+    "Pattern",
+    "Pre",
+    "Remember",
+    "Rewrite",
+    "Rewrites",
+    "Rule",
+    "Settings",
+    "Table",
+    "Template",
+    "WordClass",
+    "WordList",
+    "format_node",
+]

@@ -1,0 +1,1 @@
+"""Scripts as text: the grammar, the reader and the printer."""

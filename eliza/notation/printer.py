@@ -1,0 +1,248 @@
+"""The one printer. Reading what it prints gives an equal script."""
+
+import heapq
+import re
+from collections.abc import Iterable, Sequence
+
+from eliza.notation.language import CONTEXT_OPTIONS, WORD_OPTIONS
+from eliza.notation.layout import Block, lay_out
+from eliza.script.language import Change, Include, Options, Rewrite, Rewrites, Table, WordClass, WordList
+from eliza.script.model import Script
+from eliza.script.note import Note
+from eliza.script.rules import (
+    JOIN,
+    Action,
+    Affix,
+    Choice,
+    Element,
+    Entry,
+    Group,
+    Item,
+    Link,
+    Locked,
+    Memory,
+    NewKey,
+    Part,
+    Pre,
+    Remember,
+    Rule,
+    Sign,
+    Template,
+)
+from eliza.script.settings import CHOICES, LISTS, VERSION, Settings, defaults
+
+_BARE = re.compile(r'(?![0-9@])[^\x00-\x20\x7f;()="]+')
+
+
+def format_script(script: Script, *, embed_lists: bool = True) -> str:
+    """The script as text, with its comments.
+
+    Included word lists are written into it, so that it loads wherever it is put, unless `embed_lists` is false.
+    """
+    printer = _Printer(script.settings)
+    blocks = [printer.settings()] if script.settings.extended else []
+    blocks.append(Block(printer.items(script.opening.items, numbers_are_words=True), script.opening.note))
+    if not script.settings.extended:
+        blocks.append(Block(["START"], bracketed=False))
+    none = printer.rule(script.none)
+    kinds: list[Iterable[Block]] = [
+        map(printer.locked, script.locked),
+        map(printer.table, script.tables),
+        map(printer.rewrites, script.rewrites),
+        map(printer.word_class, script.classes),
+        map(printer.entry, script.entries),
+        map(printer.memory, filter(None, [script.memory])),
+        [Block(["NONE"], none.note, [none._replace(note=Note(none.note.line))])],
+    ]
+    blocks += heapq.merge(*kinds, key=lambda block: block.note.line)  # as written; a new form follows its like
+    blocks += [printer.word_list(each) for each in script.lists if embed_lists or each.note.line]
+    if not script.settings.extended:
+        blocks.append(Block([]))  # the empty list that ended a script on the 1966 machine
+    return lay_out(blocks, script.closing)
+
+
+def format_node(node: Entry | Rule | Action | Rewrite | tuple[Element, ...], settings: Settings) -> str:
+    """An entry, rule, action, rewrite or pattern on one line, without comments."""
+
+    def flat(block: Block) -> str:
+        return _bracket([*block.chunks, *map(flat, block.children)])
+
+    printer = _Printer(settings)
+    match node:
+        case Entry():
+            return flat(printer.entry(node))
+        case Rule():
+            return flat(printer.rule(node))
+        case Rewrite():
+            return flat(printer.rewrite(node))
+        case tuple():
+            return _bracket(printer.pattern(node))
+    return flat(printer.action(node))
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _quoted(text: str) -> str:
+    return f'"{_escaped(text)}"'
+
+
+def _bracket(chunks: Iterable[str]) -> str:
+    return f"({' '.join(chunks)})"
+
+
+def _bracket_chunks(chunks: Sequence[str]) -> list[str]:
+    """Like `_bracket`, but a line may still break between the chunks."""
+    return f"({chr(0).join(chunks)})".split(chr(0))
+
+
+class _Printer:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def word(self, word: str, reserved: Iterable[str] = (), *, affixes: bool = False) -> str:
+        if not self._settings.extended:
+            return word.replace(" ", '"')  # only a quotation mark can have left a space in a 1966 word
+        plain = _BARE.fullmatch(word) and word.upper() not in reserved
+        return word if plain and not (affixes and word.startswith("-") != word.endswith("-")) else _quoted(word)
+
+    def settings(self) -> Block:
+        settings, usual = self._settings, defaults(self._settings.text)
+        values = {name: [getattr(settings, name)] for name in ("language", *CHOICES)}
+        values |= {name: [_quoted(text) for text in getattr(settings, name)] for name in LISTS}
+        values["alike"] = [_bracket(pair) for pair in settings.alike]
+        blocks = [Block(["version", str(VERSION)], settings.notes.get("version", Note()))]
+        for name, chunks in values.items():
+            unusual = settings.text != "modern" if name == "text" else getattr(settings, name) != getattr(usual, name)
+            if unusual or name in settings.notes:
+                blocks.append(Block([name.replace("_", "-"), *chunks], settings.notes.get(name, Note())))
+        return Block(["@settings"], settings.note, sorted(blocks, key=lambda block: block.note[:2]))
+
+    def element(self, element: Element | Part, *, affixes: bool = False) -> list[str]:
+        match element:
+            case str():
+                return [self.word(element, affixes=affixes)]
+            case Affix(text, ending):
+                return [f"-{text}" if ending else f"{text}-"]
+            case Group(mark, words):
+                inside = self.pattern(words, affixes=affixes and mark == "*")
+                return _bracket_chunks([mark, *inside] if mark else inside)
+            case Part(number, tables):
+                return [_bracket([str(number), *map(self.word, tables)]) if tables else str(number)]
+            case Sign():
+                return [element.value]
+        return [str(element)]
+
+    def pattern(self, elements: Iterable[Element | Part], *, affixes: bool = False) -> list[str]:
+        return [chunk for element in elements for chunk in self.element(element, affixes=affixes)]
+
+    def items(self, items: Sequence[Item], *, numbers_are_words: bool = False) -> list[str]:
+        chunks: list[str] = []
+        for index, item in enumerate(items):
+            if item is JOIN:
+                continue
+            joined = index > 0 and items[index - 1] is JOIN
+            if isinstance(item, Choice):
+                cases = [(self.word(flag), wording) for flag, wording in item.cases]
+                cases += [("@else", item.otherwise)] * bool(item.otherwise)
+                own = _bracket_chunks(["@if", *(_bracket([flag, *self.items(wording)]) for flag, wording in cases)])
+            elif not isinstance(item, str):
+                number = self.element(item)[0]
+                own = [f"({number})" if joined and chunks[-1][-1].isdigit() and number.isdigit() else number]
+            elif items[index + 1 : index + 2] == (JOIN,) and not isinstance(items[index + 2], Choice):
+                own = [_quoted(item)]  # bare, it would run into what follows
+            elif numbers_are_words and item.isascii() and item.isdigit():
+                own = [item]
+            else:
+                own = [self.word(item, ("NEWKEY", "PRE") if index == 0 else ())]
+            if joined:
+                chunks[-1] += own.pop(0)
+            chunks += own
+        return chunks
+
+    def action(self, action: Action) -> Block:
+        match action:
+            case Link(target):
+                chunks = ["=" + self.word(target)]
+            case NewKey():
+                chunks = ["NEWKEY"]
+            case Pre(template, link):
+                chunks = ["PRE", *_bracket_chunks(self.items(template.items)), _bracket(self.action(link).chunks)]
+            case Remember(template):
+                chunks = ["@remember", *self.items(template.items)]
+            case Template(items):
+                chunks = self.items(items)
+        return Block(chunks, action.note)
+
+    def rule(self, rule: Rule) -> Block:
+        chunks = _bracket_chunks(self.pattern(rule.pattern))
+        if rule.when:
+            chunks += _bracket_chunks(["@when", *map(self.word, rule.when)])
+        chunks += self.options(Options(sets=rule.sets, clears=rule.clears))
+        return Block(chunks, rule.note, [self.action(action) for action in rule.actions])
+
+    def entry(self, entry: Entry) -> Block:
+        chunks = [self.word(entry.word, ("NONE", "MEMORY"))]
+        if entry.substitute is not None:
+            chunks += ["=", self.word(entry.substitute)]
+        if entry.tags:
+            chunks.append("DLIST" + _bracket(["/", *map(self.word, entry.tags)]))
+        if entry.rank or (len(chunks) == 1 and not entry.is_keyword):
+            chunks.append(str(entry.rank))
+        children = [self.rule(rule) for rule in entry.rules]
+        return Block(chunks, entry.note, [*children, self.action(entry.link)] if entry.link else children)
+
+    def memory(self, memory: Memory) -> Block:
+        pairs = [
+            Block([*self.pattern(rule.pattern), "=", *self.action(rule.actions[0]).chunks], rule.note)
+            for rule in memory.rules
+        ]
+        return Block(["MEMORY", self.word(memory.word)], memory.note, pairs)
+
+    def locked(self, locked: Locked) -> Block:
+        phrases = [Block(self.pattern(phrase, affixes=True)) for phrase in locked.phrases]
+        first = Block([_bracket(phrases[0].chunks)], children=phrases[1:])
+        return Block(["@locked"], locked.note, [first, *map(self.action, locked.replies)])
+
+    def options(self, options: Options) -> list[str]:
+        chunks = ["(@quiet)"] * options.quiet
+        for name, field in (WORD_OPTIONS | CONTEXT_OPTIONS).items():
+            if values := getattr(options, field):
+                chunks += _bracket_chunks([name, *self.pattern(values, affixes=name in CONTEXT_OPTIONS)])
+        return chunks
+
+    def include(self, include: Include) -> Block:
+        return Block(["@include", _quoted(include.name), *map(str, include.columns)], include.note)
+
+    def rewrite(self, rule: Rewrite) -> Block:
+        becomes = [] if rule.becomes is None else ["=", *self.pattern(rule.becomes, affixes=True)]
+        return Block([*self.pattern(rule.phrase, affixes=True), *becomes, *self.options(rule.options)], rule.note)
+
+    def rewrites(self, rewrites: Rewrites) -> Block:
+        rules = [self.include(rule) if isinstance(rule, Include) else self.rewrite(rule) for rule in rewrites.rules]
+        return Block(["@echo" if rewrites.echo else "@rewrite", *self.options(rewrites.options)], rewrites.note, rules)
+
+    def word_class(self, word_class: WordClass) -> Block:
+        members = [
+            _bracket(self.include(member).chunks)
+            if isinstance(member, Include)
+            else self.element(member, affixes=True)[0]
+            for member in word_class.members
+        ]
+        return Block(["@words", *self.options(word_class.options), *members], word_class.note)
+
+    def change(self, change: Change) -> Block:
+        new = change.new if isinstance(change.old, str) else change.old._replace(text=change.new)
+        chunks = self.element(change.old, affixes=True)
+        return Block(chunks if new == change.old else [*chunks, "=", *self.element(new, affixes=True)], change.note)
+
+    def table(self, table: Table) -> Block:
+        chunks = ["@table", self.word(table.name), *["(@spare-names)"] * table.spare_names]
+        return Block(chunks, table.note, [self.change(change) for change in table.changes])
+
+    def word_list(self, word_list: WordList) -> Block:
+        note = word_list.note
+        if note.remark:  # its first line ends inside the text
+            note = note._replace(comments=(*note.comments, note.remark), remark="")
+        return Block(["@list", _quoted(word_list.name), f'"""\n{_escaped(word_list.text)}"""'], note)

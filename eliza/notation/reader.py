@@ -1,0 +1,209 @@
+"""Reads a whole script, gathering every fault in one pass."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from eliza.errors import ElizaError
+from eliza.notation.language import LanguageReader
+from eliza.notation.rules import RuleReader, head, split_at_equals
+from eliza.notation.settings import read_settings
+from eliza.notation.syntax import Atom, Form, Node, Syntax
+from eliza.script.faults import Fault, ScriptError, nearest, shown
+from eliza.script.language import WordList
+from eliza.script.model import Script
+from eliza.script.rules import Entry, Link, Locked, Memory, Rule, Template
+from eliza.script.settings import Settings
+from eliza.script.validation import faults
+
+ReadList = Callable[[str], str]
+
+
+def parse(text: str, name: str = "<script>", *, read_list: ReadList | None = None) -> Script:
+    """The script that a text spells, or a ScriptError. `read_list` gives the text of a file that it includes."""
+    script, found = read(text, read_list)
+    if script is None or found:
+        raise ScriptError(found, name, text)
+    return script
+
+
+def read(text: str, read_list: ReadList | None = None) -> tuple[Script | None, list[Fault]]:
+    """As much of the script as could be read, and its faults. Only a script without faults is fit to talk to."""
+    syntax = Syntax(text)
+    if not syntax.nodes:
+        return None, syntax.faults or [Fault(1, 1, "there is no script here", "`eliza new FILE` starts one")]
+    script = _Reader(syntax, read_list).script()
+    found = faults(script, syntax.faults)
+    if syntax.too_deep:  # names that lead nowhere may be in the part that was not read
+        return None, found[: found.index(syntax.too_deep) + 1]
+    return script, found
+
+
+class _Reader:
+    def __init__(self, syntax: Syntax, read_list: ReadList | None) -> None:
+        self.syntax, self.fault, self.read_list = syntax, syntax.fault, read_list
+        self.nodes, self.settings = syntax.nodes, Settings()
+        if syntax.extended and isinstance(first := self.nodes[0], Form):
+            self.nodes, self.settings = self.nodes[1:], read_settings(syntax, first)
+        self.rules = RuleReader(syntax, self.settings)
+        self.language = LanguageReader(self.rules)
+        # Each form that starts with a reserved word: the field of Script that it fills, and its reader.
+        self.forms: dict[str, tuple[str, Callable[[Form], Any]]] = {
+            "NONE": ("none", self.none),
+            "MEMORY": ("memory", self.memory),
+        }
+        if syntax.extended:
+            self.forms |= {
+                "@LOCKED": ("locked", self.locked),
+                "@REWRITE": ("rewrites", self.language.rewrites),
+                "@ECHO": ("rewrites", self.language.rewrites),
+                "@WORDS": ("classes", self.language.word_class),
+                "@TABLE": ("tables", self.language.table),
+                "@LIST": ("lists", self.word_list),
+            }
+
+    def script(self) -> Script:
+        opening, nodes = self.opening()
+        found: dict[str, list[Any]] = {"entries": []} | {field: [] for field, _ in self.forms.values()}
+        after_stray = False
+        for node in nodes:
+            if isinstance(node, Atom):
+                if not after_stray:
+                    self.rules.stray(node, "outside brackets", "start a comment with ;")
+            elif node.items:
+                field, reader = self.forms.get(head(node), ("entries", self.entry))
+                if field in ("none", "memory") and found[field]:
+                    self.fault(node, f"the script already has {head(node)} on line {found[field][0].note.line}")
+                elif (value := reader(node)) is not None:
+                    found[field].append(value)
+            after_stray = isinstance(node, Atom)
+        none, memory = found.pop("none"), found.pop("memory")
+        found["lists"] = self.with_included(found.get("lists", []))
+        return Script(
+            opening=opening,
+            none=none[0] if none else Rule((), ()),
+            memory=memory[0] if memory else None,
+            settings=self.settings,
+            closing=self.syntax.closing(),
+            **{field: tuple(values) for field, values in found.items()},
+        )
+
+    def opening(self) -> tuple[Template, list[Node]]:
+        """The greeting, and what follows it and its optional START."""
+        nodes = self.nodes
+        if not nodes or not isinstance(form := nodes[0], Form) or any(isinstance(each, Form) for each in form.items):
+            self.fault((nodes or self.syntax.nodes)[0], "the greeting is missing", "put it first, in brackets: (HELLO)")
+            return Template(), nodes
+        started = len(nodes) > 1 and isinstance(nodes[1], Atom) and nodes[1].text.upper() == "START"
+        items = self.rules.items(form.items, numbers_are_words=True)
+        return Template(items, note=self.syntax.note(form)), nodes[1 + started :]
+
+    def entry(self, form: Form) -> Entry | None:
+        reserved = head(form)
+        if reserved == "@SETTINGS" and (self.syntax.extended or any(isinstance(each, Form) for each in form.items)):
+            self.fault(form, "@settings must be the first form of the script, and stand once")
+            return None
+        if reserved.startswith("@") and self.syntax.extended:
+            known = [name.lower() for name in self.forms if name.startswith("@")]
+            self.fault(form, f"there is no form {shown(reserved.lower())}", nearest(reserved, known))
+            return None
+        if isinstance(form.items[0], Form):
+            self.fault(form, "this rule stands outside any entry", "does a ) above it close the entry too soon?")
+            return None
+        word = self.rules.word(form.items[0], "as an entry's word")
+        if word is None:
+            return None
+        if len(form.items) == 1:
+            self.fault(form, f"the entry for {shown(word)} is empty", "give it a rule, a substitute or a DLIST")
+        return self.body(Entry(word, note=self.syntax.note(form, whole=False)), form.items[1:])
+
+    def body(self, entry: Entry, nodes: list[Node]) -> Entry:
+        fields: dict[str, Any] = {}
+        rules: list[Rule] = []
+        link: Link | None = None
+        remaining = iter(nodes)
+        for node in remaining:
+            if link is not None:
+                self.fault(node, "nothing can follow an entry's closing link", "move the link to the end")
+                break
+            if isinstance(node, Form) and head(node) == "=":
+                link = self.rules.link(node, self.syntax.note(node))
+            elif isinstance(node, Form):
+                rules += filter(None, [self.rules.rule(node)])
+            elif node.kind == "number":
+                fields["rank"] = self.rules.number(node)
+            elif node.kind == "=":
+                fields["substitute"] = self.rules.word(next(remaining, node), "as a substitute")
+            elif node.kind == "word" and node.text.upper() == "DLIST":
+                fields["tags"] = self.tags(next(remaining, node))
+            else:
+                fix = "is this a reply that has strayed from its rule?"
+                if self.syntax.extended and "substitute" in fields:
+                    fix = 'put a substitute of several words in "quotes"'
+                self.rules.stray(node, f"in the entry for {shown(entry.word)}", fix)
+                break
+        return replace(entry, rules=tuple(rules), link=link, **fields)
+
+    def tags(self, node: Node) -> tuple[str, ...]:
+        mark, nodes = self.rules.marked(node) if isinstance(node, Form) else ("", [])
+        if mark != "/":
+            self.fault(node, "DLIST takes a list of tags", "write DLIST(/TAG)")
+        words = [
+            each._replace(kind="word") if isinstance(each, Atom) and each.kind == "number" else each for each in nodes
+        ]
+        return self.rules.words(words, "as a tag")
+
+    def none(self, form: Form) -> Rule:
+        """NONE's one rule carries the comments of the whole form."""
+        note = self.syntax.note(form, whole=False)
+        if len(form.items) != 2 or not isinstance(form.items[1], Form):
+            self.fault(form, "NONE holds exactly one rule", "write (NONE ((0) (a reply) (another)))")
+        elif rule := self.rules.rule(form.items[1]):
+            inner = tuple(filter(None, (*rule.note.comments, rule.note.remark)))
+            return replace(rule, note=note._replace(comments=note.comments + inner))
+        return Rule((0,), (Template(),), note=note)
+
+    def memory(self, form: Form) -> Memory | None:
+        note = self.syntax.note(form, whole=False)
+        word = self.rules.word(form.items[1] if form.items[1:] else form, "as MEMORY's word")
+        rules = []
+        for node in form.items[2:]:
+            pattern, template = split_at_equals(node.items) if isinstance(node, Form) else ([], None)
+            if template is None or isinstance(node, Atom):
+                self.fault(node, "MEMORY holds only (pattern = template) pairs")
+            else:
+                reply = self.rules.inner(node, template)
+                rules.append(Rule(self.rules.pattern(pattern), (reply,), note=self.syntax.note(node)))
+        return None if word is None else Memory(word, tuple(rules), note=note)
+
+    def locked(self, form: Form) -> Locked | None:
+        forms = [node for node in form.items[1:] if isinstance(node, Form)]
+        phrases = [node for node in forms[0].items if isinstance(node, Form)] if forms else []
+        if not forms or len(forms) < len(form.items) - 1 or len(phrases) < len(forms[0].items):
+            self.fault(
+                form, "@locked holds a list of phrases, then replies", "(@locked ((a phrase) (another)) (a reply))"
+            )
+            return None
+        note = self.syntax.note(form._replace(end_line=forms[0].end_line))
+        patterns = tuple(self.rules.pattern(phrase.items, affixes=True) for phrase in phrases)
+        return Locked(patterns, tuple(map(self.rules.template, forms[1:])), note=note)
+
+    def word_list(self, form: Form) -> WordList | None:
+        match form.items:
+            case [_, Atom("quoted" | "word", name), Atom("quoted", text)]:
+                return WordList(name, text, note=self.syntax.note(form))
+        self.fault(form, '@list holds a name and a block of text between """ and """')
+        return None
+
+    def with_included(self, embedded: list[WordList]) -> list[WordList]:
+        """The lists in the script and those that it includes, in order of name."""
+        lists, names = list(embedded), {each.name for each in embedded}
+        for include in self.language.includes:
+            if include.name not in names and self.read_list:
+                names.add(include.name)
+                try:
+                    lists.append(WordList(include.name, self.read_list(include.name)))
+                except ElizaError as error:
+                    lists.append(WordList(include.name, ""))
+                    self.syntax.faults.append(Fault.at(include.note, str(error)))
+        return sorted(lists, key=lambda each: each.name)

@@ -1,0 +1,193 @@
+"""Reads words, patterns, templates and rules out of forms."""
+
+from collections.abc import Sequence
+
+from eliza.notation.syntax import Atom, Form, Node, Syntax
+from eliza.script.faults import shown
+from eliza.script.language import word_or_affix
+from eliza.script.note import Note
+from eliza.script.rules import (
+    EDGE,
+    JOIN,
+    Action,
+    Affix,
+    Choice,
+    Element,
+    Group,
+    Item,
+    Link,
+    NewKey,
+    Part,
+    Pattern,
+    Pre,
+    Remember,
+    Rule,
+    Sign,
+    Template,
+)
+from eliza.script.settings import Settings
+from eliza.script.validation import MAX_NUMBER
+
+
+def head(node: Node) -> str:
+    """The unquoted word or `=` that opens a form, in capitals, or "". A quoted word is never a reserved one."""
+    if isinstance(node, Form) and node.items and isinstance(first := node.items[0], Atom):
+        return first.text.upper() if first.kind in ("word", "=") else ""
+    return ""
+
+
+def split_at_equals(nodes: Sequence[Node]) -> tuple[Sequence[Node], Sequence[Node] | None]:
+    for index, node in enumerate(nodes):
+        if isinstance(node, Atom) and node.kind == "=":
+            return nodes[:index], nodes[index + 1 :]
+    return nodes, None
+
+
+class RuleReader:
+    """Reports a form of the wrong shape and reads on. What a well-shaped form may say is the validator's affair."""
+
+    def __init__(self, syntax: Syntax, settings: Settings) -> None:
+        self.syntax, self.fault, self.extended = syntax, syntax.fault, syntax.extended
+        self.spelling = settings.spelling
+
+    def spelled(self, text: str) -> str:
+        return text if self.spelling.keeps_case else self.spelling.normalise(text)
+
+    def stray(self, node: Node, where: str, fix: str = "") -> None:
+        what = "a bracket" if isinstance(node, Form) else shown(node.text)
+        self.fault(node, f"{what} cannot stand {where}", fix)
+
+    def word(self, node: Node, where: str) -> str | None:
+        if isinstance(node, Atom) and node.kind in ("word", "quoted"):
+            return self.spelled(node.text)
+        self.stray(node, where, 'put it in "quotes" if it is a word' * (self.extended and isinstance(node, Atom)))
+        return None
+
+    def words(self, nodes: Sequence[Node], where: str) -> tuple[str, ...]:
+        return tuple(word for node in nodes if (word := self.word(node, where)) is not None)
+
+    def number(self, atom: Atom) -> int:
+        digits = atom.text.lstrip("0") or "0"
+        if len(digits) > len(str(MAX_NUMBER)):
+            self.fault(atom, f"a number is at most {MAX_NUMBER:,}", 'put it in "quotes" if it is text' * self.extended)
+            return 1
+        return int(digits)
+
+    def member(self, node: Node, where: str, *, affixes: bool) -> str | Affix | Sign | None:
+        word = self.word(node, where)
+        if word is not None and affixes and isinstance(node, Atom) and node.kind == "word":
+            return EDGE if word.lower() == EDGE.value else word_or_affix(word)
+        return word
+
+    def marked(self, form: Form) -> tuple[str, Sequence[Node]]:
+        """A group's `*` or `/`, which may touch the first word, and its other nodes."""
+        if (mark := head(form)[:1]) in ("*", "/") and isinstance(first := form.items[0], Atom):
+            return mark, [first._replace(text=first.text[1:])] * (first.text != mark) + form.items[1:]
+        return "", form.items
+
+    def pattern(self, nodes: Sequence[Node], *, affixes: bool = False) -> Pattern:
+        elements: list[Element | None] = []
+        for node in nodes:
+            if isinstance(node, Form):
+                mark, inside = self.marked(node)
+                members = (self.member(each, "in a group", affixes=affixes and mark == "*") for each in inside)
+                elements.append(Group(mark, tuple(member for member in members if member is not None)))
+            elif node.kind == "number":
+                elements.append(self.number(node))
+            else:
+                elements.append(self.member(node, "in a pattern", affixes=affixes))
+        return tuple(element for element in elements if element is not None)
+
+    def items(self, nodes: Sequence[Node], *, numbers_are_words: bool = False) -> tuple[Item, ...]:
+        items: list[Item] = []
+        end, joins = -1, self.spelling.keeps_case
+        for node in nodes:
+            item: Item | None
+            if isinstance(node, Form):
+                item = self.choice(node) if head(node) == "@IF" and self.extended else self.part(node)
+            elif node.kind == "number":
+                item = node.text if numbers_are_words else self.part(node)
+            else:
+                item = node.text if joins and node.kind == "word" else self.word(node, "in a reply")
+            if item:
+                items += (JOIN, item) if joins and node.start == end else (item,)
+                end = node.end
+        return tuple(items)
+
+    def part(self, node: Node) -> Part | None:
+        """`3`, or `(3 TABLE ...)`."""
+        number, *tables = node.items or [node] if isinstance(node, Form) and self.extended else [node]
+        if isinstance(number, Atom) and number.kind == "number":
+            return Part(self.number(number), self.words(tables, "as a table's name"), note=Note(node.line, node.column))
+        fix = 'is a ) missing before it? Brackets that are text go in "quotes"'
+        self.stray(node, "in a reply", fix if self.extended else "is a ) missing before it?")
+        return None
+
+    def choice(self, form: Form) -> Choice:
+        cases: list[tuple[str, tuple[Item, ...]]] = []
+        otherwise: tuple[Item, ...] = ()
+        for case in form.items[1:]:
+            if not isinstance(case, Form) or not case.items:
+                self.stray(case, "in an @if", "write (@if (flag wording) (@else wording))")
+            elif head(case) == "@ELSE":
+                otherwise = self.items(case.items[1:])
+                if case is not form.items[-1]:
+                    self.fault(case, "@else comes last")
+            elif flag := self.word(case.items[0], "as a flag"):
+                cases.append((flag, self.items(case.items[1:])))
+        return Choice(tuple(cases), otherwise)
+
+    def template(self, form: Form) -> Template:
+        return Template(self.items(form.items), note=self.syntax.note(form))
+
+    def link(self, form: Form, note: Note) -> Link | None:
+        if len(form.items) != 2:
+            self.fault(form, "a link names one keyword", "write (=KEYWORD)")
+        elif target := self.word(form.items[1], "as a link's target"):
+            return Link(target, note=note)
+        return None
+
+    def action(self, form: Form) -> Action:
+        """A faulty action reads as an empty reply, so that its rule is not also blamed for having none."""
+        note, reserved = self.syntax.note(form), head(form)
+        match form.items:
+            case _ if reserved == "=":
+                return self.link(form, note) or Template()
+            case [_] if reserved == "NEWKEY":
+                return NewKey(note=note)
+            case [_, Form() as template, Form() as target] if reserved == "PRE" and head(target) == "=":
+                link = self.link(target, Note(target.line, target.column))
+                return Pre(self.inner(template, template.items), link, note=note) if link else Template()
+            case [_, Form(), *_] if reserved == "PRE":
+                self.fault(form, "PRE takes a template and a link", "write (PRE (template) (=KEYWORD))")
+                return Template()
+            case [_, *nodes] if reserved == "@REMEMBER" and self.extended:
+                return Remember(self.inner(form, nodes), note=note)
+        if self.extended and reserved[1:].isalpha() and reserved[0] == "@":
+            self.fault(form, f"{shown(reserved.lower())} is not an action", 'a reply that starts so goes in "quotes"')
+        return Template(self.items(form.items), note=note)
+
+    def inner(self, form: Form, nodes: Sequence[Node]) -> Template:
+        """A template inside a node that holds the comments."""
+        return Template(self.items(nodes), note=Note(form.line, form.column))
+
+    def rule(self, form: Form) -> Rule | None:
+        if not form.items or not isinstance(pattern := form.items[0], Form):
+            self.fault(form, "a rule starts with a pattern in brackets", "write ((0) (a reply))")
+            return None
+        note = self.syntax.note(form, whole=False)
+        elements = self.pattern(pattern.items)
+        actions: list[Action] = []
+        flags: dict[str, tuple[str, ...]] = {"@SET": (), "@CLEAR": (), "@WHEN": ()}
+        for node in form.items[1:]:
+            if isinstance(node, Atom):
+                self.stray(node, "between replies", "put each reply in brackets")
+                actions.append(Template())
+                break
+            if self.extended and head(node) in flags:
+                flags[head(node)] += self.words(node.items[1:], "as a flag")
+            else:
+                actions.append(self.action(node))
+        if not pattern.items:
+            note = note._replace(line=pattern.line, column=pattern.column)
+        return Rule(elements, tuple(actions), flags["@SET"], flags["@CLEAR"], flags["@WHEN"], note=note)

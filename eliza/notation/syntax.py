@@ -1,0 +1,207 @@
+"""Text to nested forms, by a lark grammar. Bad brackets are reported and mended, so that reading can go on."""
+
+import re
+from collections import deque
+from functools import cache
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Transformer
+
+from eliza.script.faults import Fault
+from eliza.script.note import Note
+
+MAX_DEPTH = 32
+
+# A RUN is words with one space between them: lexing them together halves the time to load a script.
+_GRAMMAR = r"""
+    start: _item*
+    form: OPEN _item* CLOSE
+    _item: form | RUN | NUMBER | EQUALS {more_items}
+
+    OPEN: "("
+    CLOSE: ")"
+    EQUALS: "="
+    NUMBER: /[0-9]+/
+    RUN: /{word}(?: {word})*/
+    COMMENT: /;[^\n]*/
+    %ignore COMMENT
+    %ignore /[\n\x00-\x20\x7f]+/  // lark counts lines only in terminals that spell \n
+"""
+_WORD = r"[^\x00-\x20\x7f;()=0-9{quote}][^\x00-\x20\x7f;()={quote}]*"
+_QUOTING = r'''
+    BLOCK.3: /"""\n(?:[^"\\]+|\\[\s\S])*+"""/
+    QUOTED.2: /"(?:[^"\\\n]+|\\.)*+"/
+    UNCLOSED: /"[^\n()]*/
+'''
+_SETTINGS_FIRST = re.compile(r"(?:[\x00-\x20\x7f]|;[^\n]*+)*+\(\s*@settings(?![^\s();])", re.IGNORECASE)
+_ESCAPE = re.compile(r'\\(["\\])')
+
+
+class Atom(NamedTuple):
+    """`kind` is word, quoted, number or `=`. `start` and `end` are offsets, and tell whether two neighbours touch."""
+
+    kind: str
+    text: str
+    line: int
+    column: int
+    start: int
+    end: int
+
+
+class Form(NamedTuple):
+    items: "list[Atom | Form]"
+    line: int
+    column: int
+    start: int
+    end: int
+    end_line: int
+
+
+Node = Atom | Form
+
+
+class _Forms(Transformer[Token, list[Node]]):
+    def start(self, children: list[Any]) -> list[Node]:
+        nodes: list[Node] = []
+        for child in children:
+            if isinstance(child, Form):
+                nodes.append(child)
+                continue
+            kind, text, line, column, start = child.type, child.value, child.line, child.column, child.start_pos
+            if kind == "RUN":
+                for word in text.split(" "):
+                    nodes.append(Atom("word", word, line, column, start, start + len(word)))
+                    column, start = column + len(word) + 1, start + len(word) + 1
+            elif kind in ("NUMBER", "EQUALS"):
+                nodes.append(Atom("number" if kind == "NUMBER" else "=", text, line, column, start, child.end_pos))
+            else:
+                inside = text[4:-3] if kind == "BLOCK" else text[1:-1] if kind == "QUOTED" else text
+                nodes.append(Atom("quoted", _ESCAPE.sub(r"\1", inside), line, column, start, child.end_pos))
+        return nodes
+
+    def form(self, children: list[Any]) -> Form:
+        first, last = children[0], children[-1]
+        return Form(self.start(children[1:-1]), first.line, first.column, first.start_pos, last.end_pos, last.line)
+
+
+@cache
+def _parser(extended: bool) -> Lark:
+    grammar = _GRAMMAR.format(
+        word=_WORD.format(quote='"' if extended else ""), more_items="| BLOCK | QUOTED | UNCLOSED" if extended else ""
+    )
+    return Lark(grammar + _QUOTING * extended, parser="lalr", lexer="basic", transformer=_Forms())
+
+
+class Syntax:
+    """The forms of one text, its faults so far, and the comments that no node has claimed yet."""
+
+    def __init__(self, text: str) -> None:
+        self.extended = _SETTINGS_FIRST.match(text) is not None
+        self.faults: list[Fault] = []
+        self.too_deep: Fault | None = None  # reading stops before the form that this is in
+        self._lines = text.split("\n")
+        self._comments: deque[Token] = deque()
+        self._noted_line = 0
+        parser = _parser(self.extended)
+        tokens = []
+        for token in parser.lex(text, dont_ignore=True):
+            if token.type == "COMMENT":
+                self._comments.append(token)
+            elif not token.type.startswith("__IGNORE"):
+                tokens.append(token)
+                if token.type == "UNCLOSED":
+                    self.fault(token, "this quotation mark is never closed", 'end the text with " on the same line')
+        feed = parser.parse_interactive("").parser_state.feed_token
+        for token in self._balanced(tokens):
+            feed(token)
+        self.nodes: list[Node] = feed(Token("$END", ""), True)
+
+    def fault(self, place: Node | Token, message: str, fix: str = "") -> None:
+        self.faults.append(Fault(place.line or 0, place.column or 0, message, fix))
+
+    def note(self, form: Form, *, whole: bool = True) -> Note:
+        """Claim the comments above a form and the one that ends its first line; if `whole`, those inside it too.
+
+        Forms must be noted in the order in which they open.
+        """
+        above = self._comments_before(form.line)
+        if form.line > self._noted_line and self._follows_gap(form.line):
+            above.append("")
+        self._noted_line = form.line
+        remark = self._comments.popleft().rstrip() if self._comments and self._comments[0].line == form.line else ""
+        if whole:
+            above += filter(None, self._comments_before(form.end_line + 1))
+        return Note(form.line, form.column, tuple(above), remark)
+
+    def closing(self) -> Note:
+        """The end of the text, with the comments that are left."""
+        last = len(self._lines) - (len(self._lines) > 1 and not self._lines[-1])
+        return Note(last, 1, tuple(self._comments_before(last + 1)))
+
+    def _comments_before(self, line: int) -> list[str]:
+        found = []
+        while self._comments and (own_line := self._comments[0].line or 0) < line:
+            if self._follows_gap(own_line):
+                found.append("")
+            found.append(self._comments.popleft().rstrip())
+        return found
+
+    def _follows_gap(self, line: int) -> bool:
+        return line > 1 and not self._lines[line - 2].strip()
+
+    def _balanced(self, tokens: list[Token]) -> list[Token]:
+        """The tokens, less each `)` that closes nothing, and with the `)`s that are missing."""
+        kept: list[Token] = []
+        opened: list[int] = []
+        for token in tokens:
+            if token.type == "OPEN":
+                opened.append(len(kept))
+            elif token.type == "CLOSE":
+                if not opened:
+                    self.fault(token, "this ) closes nothing", "remove it, or an earlier one that came too soon")
+                    continue
+                opened.pop()
+            kept.append(token)
+        if opened:
+            kept[opened[0] :] = self._closed(kept[opened[0] :], len(opened))
+        return self._shallow(kept)
+
+    def _shallow(self, tokens: list[Token]) -> list[Token]:
+        """The tokens before the first form that nests too deeply."""
+        depth = start = 0
+        for index, token in enumerate(tokens):
+            start = start if depth else index
+            depth += (token.type == "OPEN") - (token.type == "CLOSE")
+            if depth > MAX_DEPTH:
+                self.faults = [fault for fault in self.faults if fault[:2] < (tokens[start].line, tokens[start].column)]
+                self.fault(token, f"brackets nest more than {MAX_DEPTH} deep", "is a ) missing above?")
+                self.too_deep = self.faults[-1]
+                return tokens[:start]
+        return tokens
+
+    def _closed(self, tokens: list[Token], missing: int) -> list[Token]:
+        """Guess by indentation where the missing `)`s belong: before a `(` that starts a line no further in."""
+        closed: list[Token] = []
+        opened: list[Token] = []
+
+        def close() -> None:
+            self.fault(opened.pop(), "this ( is never closed", "add a )")
+            closed.append(Token.new_borrow_pos("CLOSE", ")", closed[-1]))
+
+        for token in tokens:
+            if token.type == "OPEN":
+                starts_line = bool(closed) and closed[-1].line != token.line
+                while starts_line and missing and opened and (opened[-1].column or 0) >= (token.column or 0):
+                    close()
+                    missing -= 1
+                opened.append(token)
+            elif token.type == "CLOSE":
+                if not opened:
+                    missing += 1  # a wrong guess closed its partner already
+                    self.faults.pop()
+                    continue
+                opened.pop()
+            closed.append(token)
+        while opened:
+            close()
+        return closed

@@ -1,0 +1,62 @@
+"""A whole script, as an immutable value."""
+
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+from eliza.script.language import Rewrites, Table, WordClass, WordList
+from eliza.script.note import Note
+from eliza.script.rules import JOIN, Entry, Locked, Memory, Rule, Template
+from eliza.script.settings import Settings
+
+
+@dataclass(frozen=True, repr=False)
+class Script:
+    """Change one with `dataclasses.replace`, and pass what you build to `validate` before you talk to it."""
+
+    opening: Template
+    entries: tuple[Entry, ...]
+    none: Rule
+    memory: Memory | None = None
+    settings: Settings = field(default_factory=Settings)
+    locked: tuple[Locked, ...] = ()
+    rewrites: tuple[Rewrites, ...] = ()
+    classes: tuple[WordClass, ...] = ()
+    tables: tuple[Table, ...] = ()
+    lists: tuple[WordList, ...] = ()
+    closing: Note = field(default=Note(), compare=False)
+
+    @property
+    def greeting(self) -> str:
+        """What the script says before anything is typed."""
+        items = self.opening.items
+        return "".join(
+            item if index == 0 or items[index - 1] is JOIN else " " + item
+            for index, item in enumerate(items)
+            if isinstance(item, str)
+        )
+
+    def entry(self, word: str) -> Entry | None:
+        """The entry for a word, in any letter case."""
+        return self._entries.get(self.settings.key(word))
+
+    def reflect(self, text: str) -> str:
+        """Turn a whole text round with the script's own substitutions and rewrites, cutting no clause."""
+        from eliza.engine.reflection import reflect  # the model's one call outwards
+
+        return reflect(self, text)
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return {self.settings.key(entry.word): entry for entry in self.entries}
+
+    @cached_property
+    def _derived(self) -> dict[object, Any]:
+        """Where the engine keeps what it works out from this script, so that both are freed together."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def __repr__(self) -> str:
+        return f"<Script of {len(self.entries)} entries: {self.greeting!r}>"

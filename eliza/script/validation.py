@@ -1,0 +1,379 @@
+"""The one validator, for written and evolved scripts alike. A valid script prints, reads back and answers any text."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from eliza.script.faults import Fault, ScriptError, nearest, shown
+from eliza.script.language import Include, Options, Rewrite, Table, WordClass
+from eliza.script.model import Script
+from eliza.script.note import Note
+from eliza.script.rules import (
+    EDGE,
+    JOIN,
+    Action,
+    Affix,
+    Choice,
+    Element,
+    Entry,
+    Group,
+    Item,
+    Link,
+    Locked,
+    Memory,
+    Part,
+    Pattern,
+    Pre,
+    Remember,
+    Rule,
+    Template,
+)
+from eliza.script.settings import CHOICES, LISTS, Settings
+from eliza.script.spelling import SPELLINGS
+
+MAX_NUMBER = 999_999_999
+MAX_PHRASE = 50  # words in a rewrite, its context or a locked phrase
+MAX_SUGGESTIONS = 25  # each costs a pass over all the names
+
+_CONTROL = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_UNWRITABLE_IN_1966 = re.compile("^[0-9]|[()=]")
+_EXTENDED = "put (@settings) at the top of the script"
+
+
+def validate(script: Script) -> Script:
+    """Return the script, or raise a ScriptError that lists all its faults."""
+    if found := faults(script):
+        raise ScriptError(found)
+    return script
+
+
+def faults(script: Script, reading: Iterable[Fault] = ()) -> list[Fault]:
+    """Every fault: first those visible on the spot (with a reader's), then the names that lead nowhere."""
+    validator = _Validator(script)
+    validator.run()
+    return sorted({*reading, *validator.local}) + sorted(set(validator.dangling))
+
+
+@lru_cache(maxsize=1 << 16)
+def _word_fault(word: str, text: str, extended: bool) -> str:
+    if not word:
+        return "a word is empty"
+    if _CONTROL.search(word):
+        return f"{shown(word)!r} holds a control character"
+    if text == "1966" and SPELLINGS[text].normalise(word) != word:
+        return f"{shown(word)} is not spelled as in 1966, where it would be {shown(SPELLINGS[text].normalise(word))}"
+    if not extended and _UNWRITABLE_IN_1966.search(word):
+        return f"{shown(word)} cannot be written in the 1966 notation"
+    return ""
+
+
+class _Validator:
+    def __init__(self, script: Script) -> None:
+        self.script, self.settings = script, script.settings
+        self.local: list[Fault] = []
+        self.dangling: list[Fault] = []
+
+    def fault(self, note: Note, message: str, fix: str = "") -> None:
+        self.local.append(Fault.at(note, message, fix))
+
+    def extended(self, note: Note, what: str) -> None:
+        if not self.settings.extended:
+            self.fault(note, f"the 1966 notation has no {what}", _EXTENDED)
+
+    def words(self, note: Note, *words: str) -> None:
+        text, extended = self.settings.text, self.settings.extended
+        for word in words:
+            if message := _word_fault(word, text, extended):
+                self.fault(note, message)
+
+    def missing(self, note: Note, message: str, name: str, known: Iterable[str], fix: str) -> None:
+        suggestion = nearest(name, known) if len(self.dangling) < MAX_SUGGESTIONS else ""
+        self.dangling.append(Fault.at(note, message, suggestion or fix))
+
+    def keyword(self, note: Note, word: str) -> None:
+        entry = self.script.entry(word)
+        if entry is None or not entry.is_keyword:
+            keywords = (entry.word for entry in self.script.entries if entry.is_keyword)
+            self.missing(note, f"{shown(word)} is not a keyword", word, keywords, "give it an entry with a rule")
+
+    def unique(self, what: str, named: Iterable[tuple[str, Note]]) -> None:
+        seen: dict[str, Note] = {}
+        for name, note in named:
+            if (key := self.settings.key(name)) in seen:
+                where = f" on line {seen[key].line}" if seen[key].line else ""
+                self.fault(note, f"{shown(name)} already has {what}{where}", "merge the two")
+            seen.setdefault(key, note)
+
+    def run(self) -> None:
+        script = self.script
+        self.check_settings(self.settings)
+        if self.settings.text not in SPELLINGS:
+            return
+        self.greeting(script.opening)
+        self.unique("an entry", ((entry.word, entry.note) for entry in script.entries))
+        self.unique("a table", ((table.name, table.note) for table in script.tables))
+        for entry in script.entries:
+            self.entry(entry)
+        self.memory(script.memory)
+        self.none(script.none)
+        if script.locked or script.rewrites or script.classes or script.tables or script.lists:
+            self.extended(Note(), "locked entries, rewrites, word classes, tables or lists")
+        for locked in script.locked:
+            self.locked(locked)
+        for rewrites in script.rewrites:
+            self.options(rewrites.note, rewrites.options, rewrites.echo)
+            for rule in rewrites.rules:
+                if isinstance(rule, Include):
+                    self.include(rule, 2)
+                else:
+                    self.rewrite(rule, rewrites.echo)
+        for word_class in script.classes:
+            self.word_class(word_class)
+        for table in script.tables:
+            self.table(table)
+        if len({each.name for each in script.lists}) < len(script.lists):
+            self.fault(script.lists[-1].note, "two lists have the same name")
+
+    def check_settings(self, settings: Settings) -> None:
+        def note(name: str) -> Note:
+            return settings.notes.get(name, settings.note)
+
+        if not settings.extended and settings != Settings():
+            self.extended(settings.note, "settings")
+        for name, choices in CHOICES.items():
+            if getattr(settings, name) not in choices:
+                self.fault(note(name), f"{name.replace('_', '-')} must be {' or '.join(choices)}")
+        for name in LISTS:
+            if any(not text or _CONTROL.search(text) for text in getattr(settings, name)):
+                self.fault(note(name), f"{name} holds an empty text or a control character")
+        if len(settings.messages) != 4:
+            self.fault(note("messages"), "there must be four messages", 'put each in "quotes"')
+        if not re.fullmatch("[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", settings.language):
+            self.fault(note("language"), "language must be a code such as en, pl or pt-BR")
+        accented = [letter.upper() for letter, _ in settings.alike]
+        for pair in settings.alike:
+            if any(len(letter.upper()) != 1 or not letter.isalpha() for letter in pair):
+                self.fault(note("alike"), f"({shown(' '.join(pair))}) is not a pair of single letters")
+            elif pair[1].upper() in accented or accented.count(pair[0].upper()) > 1:
+                self.fault(
+                    note("alike"), f"({' '.join(pair)}) clashes with another pair", "give a letter one plain form"
+                )
+
+    def greeting(self, opening: Template) -> None:
+        """Numbers in a greeting are words: there is nothing yet for them to copy."""
+        if any(isinstance(item, Part | Choice) for item in opening.items):
+            self.fault(opening.note, "a greeting holds only words")
+        else:
+            self.items(opening.note, tuple("N" if _is_number(item) else item for item in opening.items), 0)
+
+    def entry(self, entry: Entry) -> None:
+        self.words(entry.note, entry.word, *(tag for tag in entry.tags if not _is_number(tag)))
+        if entry.word in ("NONE", "MEMORY"):
+            self.extended(entry.note, f"entry for the word {entry.word}")
+        if entry.substitute is not None:
+            self.words(entry.note, entry.substitute)
+        if not 0 <= entry.rank <= MAX_NUMBER:
+            self.fault(entry.note, f"a rank is a number from 0 to {MAX_NUMBER:,}")
+        for rule in entry.rules:
+            self.rule(rule)
+        if entry.link:
+            self.action(entry.link, 0)
+
+    def rule(self, rule: Rule) -> None:
+        if not rule.pattern:
+            self.fault(rule.note, "the pattern is empty", "(0) matches any text")
+        for element in rule.pattern:
+            self.element(rule.note, element, affixes=False)
+        if not rule.actions:
+            self.fault(rule.note, "the rule has no reply", "put one in brackets after the pattern")
+        for action in rule.actions:
+            if action == _NEWKEY_AS_WORD:
+                self.extended(action.note, "reply that is the one word NEWKEY")
+            self.action(action, len(rule.pattern))
+        if rule.flags:
+            self.extended(rule.note, "flags")
+            self.words(rule.note, *rule.flags)
+
+    def element(self, note: Note, element: Element, *, affixes: bool, edges: bool = False) -> None:
+        if isinstance(element, str):
+            self.words(note, element)
+        elif isinstance(element, int):
+            if not 0 <= element <= MAX_NUMBER:
+                self.fault(note, f"a count is a number from 0 to {MAX_NUMBER:,}")
+        elif isinstance(element, Group):
+            if element.mark not in ("*", "/", "") or (
+                not element.mark and str(next(iter(element.words), "-"))[:1] in "*/"
+            ):
+                self.fault(note, "a group starts with * or /")
+            for word in element.words:
+                self.element(note, word, affixes=affixes and element.mark == "*", edges=edges and element.mark == "*")
+        elif isinstance(element, Affix) and affixes:
+            self.affix(note, element)
+        elif not (element is EDGE and edges):
+            self.fault(note, "stems, endings and @edge cannot stand here", "tag such words with @words")
+
+    def affix(self, note: Note, affix: Affix) -> None:
+        if not re.fullmatch(r'(?![0-9@])[^\s"();=-]([^\s"();=]*[^\s"();=-])?', affix.text):
+            self.fault(note, f"{shown(affix.text)!r} cannot be a stem or an ending")
+        self.words(note, affix.text)
+
+    def action(self, action: Action, parts: int) -> None:
+        if isinstance(action, Template):
+            self.items(action.note, action.items, parts)
+        elif isinstance(action, Link):
+            self.words(action.note, action.target)
+            self.keyword(action.note, action.target)
+        elif isinstance(action, Pre):
+            self.action(action.template, parts)
+            self.action(action.link, parts)
+            if any(
+                isinstance(item, Choice) or (isinstance(item, Part) and item.tables) for item in action.template.items
+            ):
+                self.fault(action.note, "a PRE template holds only words and part numbers")
+        elif isinstance(action, Remember):
+            self.extended(action.note, "@remember")
+            self.action(action.template, parts)
+
+    def items(self, note: Note, items: tuple[Item, ...], parts: int, *, nested: bool = False) -> None:
+        for index, item in enumerate(items):
+            if isinstance(item, str):
+                if message := _word_fault(item, self.settings.text, self.settings.extended):
+                    self.fault(note, message)
+            elif isinstance(item, Part):
+                self.part(item.note if item.note.line else note, item, parts)
+            elif isinstance(item, Choice):
+                self.extended(note, "@if")
+                if nested or not item.cases:
+                    self.fault(note, "an @if needs at least one flag, and cannot stand inside another")
+                    continue
+                self.words(note, *(flag for flag, _ in item.cases))
+                for wording in (*(wording for _, wording in item.cases), item.otherwise):
+                    self.items(note, wording, parts, nested=True)
+            elif self.settings.text != "modern":
+                self.fault(note, "1966 text has a space between all words")
+            elif item is not JOIN or index in (0, len(items) - 1) or items[index - 1] is JOIN:
+                self.fault(note, "a JOIN stands between two other items")
+
+    def part(self, note: Note, part: Part, parts: int) -> None:
+        if not 1 <= part.number <= parts:
+            fix = f"its parts are numbered from 1 to {parts}" if parts > 1 else "it has one part" if parts else ""
+            if self.settings.extended:
+                fix += ("; " if fix else "") + 'put a number that is meant as text in "quotes"'
+            self.fault(note, f"the pattern has no part {part.number}", fix)
+        for name in part.tables:
+            self.words(note, name)
+            names = [table.name for table in self.script.tables]
+            if self.settings.key(name) not in map(self.settings.key, names):
+                self.missing(note, f"there is no table {shown(name)}", name, names, "define it with @table")
+
+    def memory(self, memory: Memory | None) -> None:
+        if memory is None:
+            if not self.settings.extended:
+                fix = "add (MEMORY WORD ...) with four (pattern = template) pairs"
+                self.dangling.append(Fault.at(self.script.closing, "the script has no MEMORY", fix))
+            return
+        if len(memory.rules) != 4:
+            self.fault(memory.note, f"MEMORY needs four (pattern = template) pairs, and has {len(memory.rules)}")
+        for rule in memory.rules:
+            if any(isinstance(element, Group) for element in rule.pattern):
+                self.fault(rule.note, "a MEMORY pattern cannot hold a group")
+            match rule:
+                case Rule(actions=(Template(items) as template,), flags=()) if items:
+                    self.rule(Rule(rule.pattern, (Template(),), note=rule.note))
+                    self.action(template, len(rule.pattern))
+                case _:
+                    self.fault(rule.note, "a MEMORY pair needs one template after its =")
+        if self.script.entry(memory.word) is None:
+            words = (entry.word for entry in self.script.entries)
+            self.missing(memory.note, f"MEMORY's word {shown(memory.word)} has no entry", memory.word, words, "add one")
+        self.words(memory.note, memory.word)
+
+    def none(self, rule: Rule) -> None:
+        if not rule.pattern and not rule.actions:
+            fix = "add (NONE ((0) (a reply for any text)))"
+            self.dangling.append(Fault.at(self.script.closing, "the script has no NONE", fix))
+            return
+        allowed = (Template, Link) if self.settings.extended else Template
+        if rule.pattern != (0,) or rule.flags or not all(isinstance(a, allowed) for a in rule.actions):
+            self.fault(rule.note, "NONE takes only the pattern (0) and replies")
+        self.rule(rule)
+
+    def phrase(self, note: Note, phrase: Pattern, *, edges: bool = False) -> None:
+        if len(phrase) > MAX_PHRASE:
+            self.fault(note, f"a phrase has at most {MAX_PHRASE} words")
+        for element in phrase:
+            if isinstance(element, int) and element != 1:
+                self.fault(note, "the only count in a phrase is 1, for any one word")
+            self.element(note, element, affixes=True, edges=edges)
+
+    def locked(self, locked: Locked) -> None:
+        if not locked.phrases or not all(locked.phrases) or not locked.replies:
+            self.fault(
+                locked.note, "a locked entry needs phrases and a reply", "write (@locked ((a phrase)) (a reply))"
+            )
+        for phrase in locked.phrases:
+            self.phrase(locked.note, phrase)
+            if any(isinstance(element, Group) and element.mark != "*" for element in phrase):
+                self.fault(locked.note, "a locked phrase cannot depend on tags", "list the words in (* ...)")
+        for reply in locked.replies:
+            self.action(reply, 0)
+
+    def options(self, note: Note, options: Options, echo: bool = False) -> None:
+        self.words(note, *options.keys, *options.tags, *options.sets, *options.clears)
+        for word in options.keys:
+            self.keyword(note, word)
+        self.phrase(note, options.after, edges=True)
+        self.phrase(note, options.before, edges=True)
+        if echo and options != Options(after=options.after, before=options.before):
+            self.fault(note, "@echo acts after matching, so it takes only @after and @before")
+
+    def rewrite(self, rule: Rewrite, echo: bool) -> None:
+        if not rule.phrase:
+            self.fault(rule.note, "the rewrite has nothing to look for")
+        self.phrase(rule.note, rule.phrase)
+        self.options(rule.note, rule.options, echo)
+        ends = [element.ending for element in rule.phrase if isinstance(element, Affix)]
+        for item in rule.becomes or ():
+            if isinstance(item, Part):
+                self.part(rule.note, item, len(rule.phrase))
+            elif isinstance(item, Affix):
+                self.affix(rule.note, item)
+                if not ends or ends.pop(0) != item.ending:
+                    self.fault(rule.note, "each stem or ending after the = replaces one like it before the =, in order")
+            else:
+                self.words(rule.note, item)
+
+    def include(self, include: Include, most: int) -> None:
+        if not 1 <= len(include.columns) <= most or not all(1 <= column <= MAX_NUMBER for column in include.columns):
+            self.fault(
+                include.note, f"@include takes {'one or two columns' if most > 1 else 'one column'}, counted from 1"
+            )
+        if _CONTROL.search(include.name) or include.name not in (each.name for each in self.script.lists):
+            self.fault(include.note, f"there is no list {shown(include.name)}")
+
+    def word_class(self, word_class: WordClass) -> None:
+        note, options = word_class.note, word_class.options
+        self.options(note, options)
+        if options.after or options.before or options.quiet:
+            self.fault(note, "@after, @before and @quiet belong to @rewrite")
+        for member in word_class.members:
+            if isinstance(member, Include):
+                self.include(member, 1)
+            else:
+                self.element(note, member, affixes=True)
+
+    def table(self, table: Table) -> None:
+        self.words(table.note, table.name)
+        for change in table.changes:
+            self.element(change.note, change.old, affixes=True)
+            if isinstance(change.old, str):
+                self.words(change.note, change.new)
+            elif change.new:
+                self.affix(change.note, change.old._replace(text=change.new))
+
+
+_NEWKEY_AS_WORD = Template(("NEWKEY",))
+
+
+def _is_number(item: object) -> bool:
+    return isinstance(item, str) and item.isascii() and item.isdigit()
