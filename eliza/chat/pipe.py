@@ -1,0 +1,51 @@
+"""The chat for programs: exactly one line out for each line in."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+
+from eliza.chat.limits import MAX_INPUT, Watch, within_limit
+from eliza.chat.screen import notice, say
+from eliza.engine.conversation import Conversation
+from eliza.script.model import Script
+
+# A byte-order mark alone may be two stray bytes, so two letters must follow it.
+_UTF_16 = rb"(?s)\xff\xfe(?:[ -~]\0|[^\n][\1-\4]){2}|\xfe\xff(?:\0[ -~]|[\1-\4][^\n]){2}"
+_UNDECODED = "[\udc80-\udcff]"
+
+
+def answer(script: Script, stream: io.BufferedReader, *, encoding: str | None, teletype: bool) -> None:
+    """Reply to each line as it arrives. No line is a command or a quit word."""
+    conversation, watch = Conversation(script), Watch()
+    for line in _decoded(_lines(stream), encoding):
+        reply = conversation.reply(within_limit(line))
+        watch.after_turn(conversation)
+        say(reply, teletype=teletype)
+
+
+def _lines(stream: io.BufferedReader) -> Iterator[str]:
+    """Only a line feed ends a line. Of one that is too long, only as much is held as `within_limit` will use."""
+    wide = re.match(_UTF_16, stream.peek(6))
+    encoding, errors = ("utf-16", "replace") if wide else ("utf-8", "surrogateescape")
+    text = io.TextIOWrapper(stream, encoding, errors, newline="\n")
+    while line := text.readline(MAX_INPUT):
+        end = ""
+        while not (end or line).endswith("\n") and (more := text.readline(MAX_INPUT)):
+            end = (end + more)[-MAX_INPUT:]
+        yield (line + end).removesuffix("\n").rstrip("\r").removeprefix("\ufeff")
+
+
+def _decoded(lines: Iterator[str], code_page: str | None) -> Iterator[str]:
+    """Lines that were not UTF-8 are read in the code page, or else lose their stray bytes."""
+    told = False
+    for number, line in enumerate(lines, 1):
+        if line.isascii() or not re.search(_UNDECODED, line):
+            yield line
+        elif code_page:
+            yield codecs.decode(line.encode(errors="surrogateescape"), code_page, "replace")
+        else:
+            if not told:
+                notice(f"line {number} is not UTF-8, so some of its bytes were replaced; --encoding names a code page.")
+            told = True
+            yield re.sub(_UNDECODED, "\ufffd", line)
