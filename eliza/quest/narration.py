@@ -1,0 +1,69 @@
+"""Puts turns, judgements and scenarios into the words of the story's language, for the terminal and the page alike."""
+
+from collections.abc import Iterable, Iterator
+
+from eliza.quest.game import Game, Turn
+from eliza.quest.judge import Judgement, Step
+from eliza.quest.puzzle import Literal
+from eliza.quest.solver import Ask, Scenario
+from eliza.quest.story import Story
+
+
+def question(story: Story, formula: str) -> str:
+    literal = Literal.read(formula)
+    fact = story.facts[literal.fact]
+    return fact.question if literal.value else story.language.say("negated", statement=fact.no.removesuffix("."))
+
+
+def understanding(story: Story, turn: Turn) -> str:
+    """How the question was understood, if it was."""
+    return story.language.say("understood", question=question(story, turn.formula)) if turn.formula else ""
+
+
+def reply(story: Story, turn: Turn) -> str:
+    """A bare yes to a negated question can be read both ways, so the fact is always spelt out."""
+    if turn.told:
+        return f"{story.language.say(str(turn.reply))} {story.statement(turn.told)}"
+    return story.language.say(f"refuse_{turn.reply}") if turn.reply else ""
+
+
+def remark(story: Story, step: Step) -> str:
+    say = story.language.say
+    return say("remark", worth=say(f"worth_{step.worth}"), answers=answers(story, step.leaves))
+
+
+def answers(story: Story, names: Iterable[str]) -> str:
+    return " / ".join(story.answers[name].text for name in names) or story.language.say("no_answer_fits")
+
+
+def outcome(story: Story, game: Game, judgement: Judgement) -> list[str]:
+    """Right or wrong, the verdict and the path. None of it gives the solution away."""
+    say = story.language.say
+    lines = [say(f"verdict_{judgement.verdict}"), say(f"route_{judgement.route.name.lower()}")]
+    if game.answer:
+        lines.insert(0, say("right" if judgement.right else "wrong", answer=story.answers[game.answer].text))
+    return lines
+
+
+def score(story: Story, points: Iterable[tuple[str, int]]) -> str:
+    say = story.language.say
+    return say("score", points=", ".join(f"{say(side)} {count}" for side, count in points))
+
+
+def tree(story: Story, scenario: Scenario, *, formal: bool = False) -> Iterator[str]:
+    """The lines of the scenario as a tree. A formal one has the formulas too."""
+    say = story.language.say
+
+    def lines(node: Scenario, first: str, rest: str) -> Iterator[str]:
+        if isinstance(node, str):
+            yield first + story.answers[node].text + (f"  [{node}]" if formal else "")
+            return
+        yield first + story.facts[node.fact].question + (f"  [{_formally(node)}]" if formal else "")
+        yield from lines(node.yes, f"{rest}├─ {say('branch_yes')}: ", f"{rest}│  ")
+        yield from lines(node.no, f"{rest}└─ {say('branch_no')}: ", f"{rest}   ")
+
+    return lines(scenario, "", "")
+
+
+def _formally(node: Ask) -> str:
+    return f"?{node.fact}" if node.implied else f"?{{{', '.join(node.bridge())}}} => ?{node.fact}"
