@@ -17,6 +17,9 @@ class Alike:
             text = text.replace(accented, plain)
         return text
 
+    def is_plain(self, text: str) -> bool:
+        return self._plain.keys().isdisjoint(text)
+
     def stands_for(self, typed: str, written: str) -> bool:
         return all(mine in (its, self._plain.get(its)) for mine, its in zip(typed, written, strict=True))
 

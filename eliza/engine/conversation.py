@@ -94,19 +94,15 @@ class Conversation:
         state, lexicon = self._state, self._lexicon
         state.limit = state.limit % 4 + 1
         self._steps = self._words = 0
-        readings = lexicon.read(text)
-        if self._machine.locked and (number := lexicon.locked(readings)) is not None:
-            return self._say(self._rotate(self._machine.locked[number]), (), [])
-        if lexicon.has_rewrites:
-            readings = lexicon.rewrite(readings)
-        if lexicon.vocabulary.has_flags:
-            for changes in filter(None, map(_FLAGS, readings)):
-                for clears, sets in changes:
-                    state.flags = state.flags - clears | sets
-        if self._trace:
-            self._trace.changes += _changes(readings)
-
-        unread = iter(readings)
+        unread = lexicon.read(text)
+        if lexicon.reads_ahead or self._trace:
+            readings = list(unread)
+            if (number := lexicon.locked(readings)) is not None:
+                return self._say(self._rotate(self._machine.locked[number]), (), [])
+            readings = self._rewrite(readings)
+            if self._settings.first and (reply := self._first(readings)) is not None:
+                return reply
+            unread = iter(readings)
         clause, keystack = self._scan(unread)
         had_keyword = bool(keystack)
         while keystack:
@@ -114,7 +110,7 @@ class Conversation:
             if reply is not None:
                 return reply
             if self._settings.clauses == "each":
-                later, keystack = self._scan(unread)
+                later, keystack = self._scan(unread, is_first_clause=False)
                 clause = later or clause
         # The paper speaks only of "a certain counting mechanism". The 1965 source recalls when LIMIT is 4.
         if state.memories and ((state.limit == 4 and not had_keyword) or self._settings.recall == "always"):
@@ -125,7 +121,29 @@ class Conversation:
             if reply is not None:
                 return reply
 
-    def _scan(self, readings: Iterator[Reading]) -> tuple[list[Word], deque[str]]:
+    def _rewrite(self, readings: list[Reading]) -> list[Reading]:
+        """Apply the rewrites to the whole input, and change the flags by what they leave."""
+        if self._lexicon.has_rewrites:
+            readings = self._lexicon.rewrite(readings)
+        if self._lexicon.vocabulary.has_flags:
+            for changes in filter(None, map(_FLAGS, readings)):
+                for clears, sets in changes:
+                    self._state.flags = self._state.flags - clears | sets
+        if self._trace:
+            self._trace.changes += _changes(readings)
+        return readings
+
+    def _first(self, readings: list[Reading]) -> str | None:
+        """The reply, if any, of the keyword that sees the whole input before the scan."""
+        text = [word for reading in readings for word in reading.becomes]
+        if text and text[0].lowered:
+            text[0] = text[0].lowered
+        key = self._settings.key(self._settings.first)
+        if self._trace:
+            self._trace.clause, self._trace.keystack = _spelled(text), (key,)
+        return self._transform(text, deque([key]), gives_message=False)[0]
+
+    def _scan(self, readings: Iterator[Reading], *, is_first_clause: bool = True) -> tuple[list[Word], deque[str]]:
         """The first clause that has a keyword (or else the last), substituted, and its keystack, top first."""
         text: list[Word] = []
         keystack: deque[str] = deque()
@@ -149,12 +167,12 @@ class Conversation:
             keystack = deque(sorted(ranks, key=ranks.__getitem__))
         if text and text[0].lowered:
             text[0] = text[0].lowered
-        if self._trace and (keystack or not self._trace.steps):
+        if self._trace and (keystack or is_first_clause):
             self._trace.clause, self._trace.keystack = _spelled(text), tuple(keystack)
         return text, keystack
 
     def _transform(
-        self, text: list[Word], keystack: deque[str], keyword: Keyword | None = None
+        self, text: list[Word], keystack: deque[str], keyword: Keyword | None = None, *, gives_message: bool = True
     ) -> tuple[str | None, list[Word]]:
         """Take keywords, starting with the one given, until one replies or none is left. A PRE changes the text."""
         while keyword or keystack:
@@ -177,7 +195,7 @@ class Conversation:
                         return self._message(_OUT_OF_BUDGET), text
                     text = move.reassembly.words(text, starts)
                 target = move.target
-            elif target is None and self._settings.no_match == "message":
+            elif target is None and gives_message and self._settings.no_match == "message":
                 return self._message(Source("message", keyword.word)), text
             if target is not None:
                 keystack.appendleft(target)

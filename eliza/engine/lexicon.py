@@ -1,8 +1,8 @@
 """Turns typed text into readings: all that the script says about each word, worked out once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from operator import attrgetter
 from typing import cast
 
@@ -30,18 +30,21 @@ class Lexicon:
         self.tables = Tables(script.tables, script.settings)
         self.has_rewrites, self.has_echoes = bool(self.vocabulary.rewrites), bool(self.vocabulary.echoes)
         self._delimiters = frozenset(map(self._settings.key, self._settings.delimiters))
+        self.reads_ahead = (
+            bool(script.locked or script.settings.first) or self.has_rewrites or self.vocabulary.has_flags
+        )
         size = MEMO_SIZE * memo
         self.word = Memo(self._word, size).__getitem__
         self._reading = Memo(self._read_token, size).__getitem__
         self._chunk = Memo(self._read_chunk, size).__getitem__
         self._apply = Memo(self._apply_phrase, size).__getitem__
 
-    def read(self, text: str) -> list[Reading]:
-        """A reading for each typed word and mark."""
-        return list(chain.from_iterable(map(self._chunk, text.split(" "))))
+    def read(self, text: str) -> Iterator[Reading]:
+        """A reading for each typed word and mark, made only when it is asked for: a scan seldom reaches the end."""
+        return chain.from_iterable(map(self._chunk, text.split(" ")))
 
     def rewrite(self, readings: list[Reading]) -> list[Reading]:
-        return rewritten(readings, self._apply)
+        return rewritten(readings, self._apply, self.vocabulary.alike)
 
     def echo(self, words: Sequence[Word]) -> list[Reading]:
         """A captured part under the @echo rules."""
@@ -54,13 +57,18 @@ class Lexicon:
         """The first locked entry that has a phrase in the input. Punctuation between its words is passed over."""
         if not any(map(_LOCKS, readings)):
             return None
-        words = [reading for reading in readings if ANY_WORD in reading.forms]
+        words = [index for index, reading in enumerate(readings) if ANY_WORD in reading.forms]
+
+        def fits(test: Marks, at: int) -> bool:
+            if AT_EDGE in test and (at == len(words) or words[at] > words[at - 1] + 1):
+                return True
+            return 0 <= at < len(words) and not test.isdisjoint(readings[words[at]].forms)
+
         found = [
             number
-            for index, reading in enumerate(words)
-            for number, place, tests in reading.locks
-            if place <= index <= len(words) - len(tests) + place
-            and not any(test.isdisjoint(words[at].forms) for at, test in enumerate(tests, index - place))
+            for at, index in enumerate(words)
+            for number, place, tests in readings[index].locks
+            if all(map(fits, tests, count(at - place)))
         ]
         return min(found, default=None)
 
@@ -74,12 +82,16 @@ class Lexicon:
     def _word(self, token: str) -> Word:
         spelled = token.removeprefix(" ")
         key, vocabulary = spelled.upper(), self.vocabulary
-        others = self._others(key)
-        keys = [key] if others and self._knows(key) else [key, *others]
-        marks = [*keys, ANY_WORD if is_word(key) else AT_EDGE, *(mark for mark, _ in vocabulary.affixes(key))]
+        others = self._others(key) if vocabulary.alike else []
+        keys = [key, *others] if others and not self._knows(key) else [key]
+        marks = [*keys, ANY_WORD if is_word(key) else AT_EDGE, *vocabulary.affixes(key)]
         entry, classes = self._entry(keys), vocabulary.classes(marks)
-        marks += self._tag_marks(chain(entry.tags if entry else (), *(options.tags for options in classes)))
-        word = Word(token, key, frozenset(marks), frozenset(marks + others))
+        for holder in (entry, *classes):
+            if holder and holder.tags:
+                marks += self._tag_marks(holder.tags)
+        own = frozenset(marks)
+        word = Word(token, key, own, own.union(others) if others else own)
+        word.entry, word.classes = entry, classes
         if " " in spelled:  # SPEC section 5: such a word is cut at its spaces when it is copied
             word.echo = "".join(" " + piece for piece in spelled.split(" ") if piece)
         if self._spelling.keeps_case and spelled[:1].isupper() and spelled[1:] == spelled[1:].lower():
@@ -91,8 +103,6 @@ class Lexicon:
 
     def _others(self, key: str) -> list[str]:
         """The script's accented words for which this one may have been typed."""
-        if not self.vocabulary.alike:
-            return []
         return list(dict.fromkeys(self._entry_spellings.others(key) + self.vocabulary.spellings.others(key)))
 
     def _knows(self, key: str) -> bool:
@@ -111,21 +121,24 @@ class Lexicon:
         return Spellings(self.vocabulary.alike, self._entry_words)
 
     def _entry(self, keys: Iterable[str]) -> Entry | None:
-        return next(filter(None, map(self.directory.find, keys)), None)
+        for key in keys:
+            if entry := self.directory.find(key):
+                return entry
+        return None
 
     def _tag_marks(self, tags: Iterable[str]) -> list[str]:
         return [tag_mark(self._settings.key(tag)) for tag in tags]
 
     def _read_token(self, token: str) -> Reading:
-        word = self.word(token)
+        word = self._word(token)
         reading = Reading((word,))
-        keys = [word.key, *(key for key in self._others(word.key) if key in word.marks)]
-        reading.delimiter = not self._delimiters.isdisjoint(keys)
-        reading.locks = self.vocabulary.locks(word.forms)
-        entry = None if reading.delimiter else self._entry(keys)
+        reading.delimiter = not self._delimiters.isdisjoint(word.marks)
+        if self._script.locked:
+            reading.locks = self.vocabulary.locks(word.forms)
+        entry = None if reading.delimiter else word.entry
         if entry and entry.is_keyword:
             reading.keywords = ((entry.rank, self._settings.key(entry.word)),)
-        for options in self.vocabulary.classes(word.marks):
+        for options in word.classes:
             self._add_effects(reading, options)
         if entry and entry.substitute is not None:
             reading.becomes, reading.line = self._placed(self.written(entry.substitute), word), entry.note.line
@@ -134,9 +147,9 @@ class Lexicon:
     def _with_rewrites(self, reading: Reading, index: RewriteIndex) -> Reading:
         """Apply the rule that needs this word alone, and note the longer ones that would outrank it."""
         word = reading.typed[0]
-        exact = frozenset([word.key, *(mark for mark, exactly in self.vocabulary.affixes(word.key) if exactly)])
-        phrases = index.candidates(word, exact)
-        if phrases and not phrases[-1].others:
+        if not (phrases := index.candidates(word)):
+            return reading
+        if phrases[-1].is_alone:
             alone = phrases.pop()
             if alone.is_whole_word or reading.line is None:  # an entry's substitute is more exact than an ending
                 plain, reading = reading, self._apply_phrase((alone, reading))

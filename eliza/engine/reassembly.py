@@ -68,6 +68,8 @@ class Reassembly:
                     part = self._lexicon.tables.apply(tables, first_word) + part[len(first_word) :]
                 if self._keeps_case:
                     part = self._tidy(part)
+                    if part.startswith((",", ";", ":")):  # it touches the reply's last word, or else is dropped
+                        gap, part = ("", part) if reply[-1:].isalnum() else (gap, part.lstrip(",;: "))
                     if (not reply or reply[-1] in ".?!") and part.partition(" ")[0].islower():
                         part = capitalised(part)
                 if part:

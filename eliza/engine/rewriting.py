@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from eliza.engine.words import AT_EDGE, Marks, Reading, Word, marks_for
+from eliza.engine.alike import Alike
+from eliza.engine.words import AT_EDGE, Marks, Reading, Word, marks_for, spells
 from eliza.script.language import Include, Options, Rewrite, Rewrites, WordList, word_or_affix
 from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
@@ -44,8 +45,10 @@ class Phrase:
         self.first = tests.pop(0)
         self.next: Marks | None = tests.get(1)
         self.others = tuple(tests.items())
-        self.priority = (-len(everything), -sum(map(_exactness, everything)), -self.length)
+        self.priority = (-len(everything) - self.options.plain, -sum(map(_exactness, everything)), -self.length)
+        self.is_alone = not self.others and not self.options.plain  # the first word settles whether it applies
         self.order = order
+        self.spelled = self.elements[0] if isinstance(self.elements[0], str) else ""  # orders the rows of one list
         self.is_whole_word = _exactness(self.elements[0]) >= _WHOLE_WORD - 1
 
 
@@ -98,17 +101,22 @@ class RewriteIndex:
 
     def knows(self, key: str) -> bool:
         """Whether a rule is about this very word on its own."""
-        return any(not phrase.others for phrase in self._filed.get(key, ())) or any(
+        return any(phrase.is_alone for phrase in self._filed.get(key, ())) or any(
             key in column.words for column, _, _ in self.columns
         )
 
-    def candidates(self, word: Word, exact: Marks) -> list[Phrase]:
+    def candidates(self, word: Word) -> list[Phrase]:
         """The rules that may start at this word, best first, as far as the first that needs no other word."""
+        if not self.columns and self._filed.keys().isdisjoint(word.forms):
+            return []
         found = {phrase for mark in word.forms for phrase in self._filed.get(mark, ())}
         found = {phrase for phrase in found if phrase.length > 1 or not phrase.first.isdisjoint(word.marks)}
         found.update(self._listed(word))
-        ranked = sorted(found, key=lambda it: (it.priority, it.first.isdisjoint(exact), it.order, str(it.elements)))
-        alone = next((index for index, phrase in enumerate(ranked) if not phrase.others), len(ranked))
+        if len(found) < 2:
+            return list(found)
+        exact = [mark for mark in word.forms if spells(word.key, mark)]
+        ranked = sorted(found, key=lambda it: (it.priority, it.first.isdisjoint(exact), it.order, it.spelled))
+        alone = next((index for index, phrase in enumerate(ranked) if phrase.is_alone), len(ranked))
         return ranked[: alone + 1]
 
     def _listed(self, word: Word) -> Iterator[Phrase]:
@@ -118,10 +126,11 @@ class RewriteIndex:
                     yield Phrase(rule, options, order, self._settings)
 
 
-def rewritten(readings: list[Reading], apply: Callable[[tuple[object, ...]], Reading]) -> list[Reading]:
+def rewritten(readings: list[Reading], apply: Callable[[tuple[object, ...]], Reading], alike: Alike) -> list[Reading]:
     """The readings, with each phrase that a rule fits made into one. `apply` takes the Phrase and then its readings."""
     result: list[Reading] = []
     padded, size, done = [*readings, _END], len(readings), 0
+    is_plain: bool | None = None
     for index, reading in enumerate(readings):
         if not reading.phrases or index < done:
             continue
@@ -133,6 +142,11 @@ def rewritten(readings: list[Reading], apply: Callable[[tuple[object, ...]], Rea
                 if test.isdisjoint(padded[at].forms if 0 <= at < size else _EDGE):
                     break
             else:
+                if phrase.options.plain:
+                    if is_plain is None:
+                        is_plain = alike.is_plain("".join([each.typed[0].key for each in readings]))
+                    if not is_plain:
+                        continue
                 result += readings[done:index]
                 done = index + phrase.length
                 result.append(apply((phrase, *readings[index:done])))

@@ -10,7 +10,7 @@ from eliza.engine.rewriting import Column, RewriteIndex, as_cut
 from eliza.engine.words import Marks, affix_mark, marks_for
 from eliza.script.language import Include, Options, Rewrites, WordClass, WordList
 from eliza.script.model import Script
-from eliza.script.rules import Affix, Element, Group, Locked
+from eliza.script.rules import Affix, Element, Group, Locked, may_be_edge
 from eliza.script.settings import Settings
 
 Lock = tuple[int, int, tuple[Marks, ...]]
@@ -51,10 +51,14 @@ class Vocabulary:
         self._words = dict.fromkeys(map(settings.key, words))
         self._columns = [each[0] for each in self.rewrites.columns + self.echoes.columns + self._class_columns]
         self.spellings = Spellings(self.alike, chain(self._words, *(column.words for column in self._columns)))
-        self._affixes: defaultdict[tuple[bool, str], list[str]] = defaultdict(list)
+        shapes: defaultdict[tuple[int, bool], dict[str, list[str]]] = defaultdict(dict)
         for affix in affixes:
-            self._affixes[affix.ending, self.alike.plain(settings.key(affix.text))].append(settings.key(affix.text))
-        self._affix_shapes = sorted({(ending, len(text)) for ending, text in self._affixes})
+            key = settings.key(affix.text)
+            shapes[len(key), affix.ending].setdefault(self.alike.plain(key), []).append(key)
+        self._affix_shapes = [
+            (ending, length, slice(-length, None) if ending else slice(length), shapes[length, ending])
+            for length, ending in sorted(shapes)
+        ]
         options = [each.options for each in self.rewrites.phrases] + [each.options for each in rewrites + classes]
         self.has_flags = any(each.sets or each.clears for each in options)
 
@@ -77,29 +81,34 @@ class Vocabulary:
             for phrase in entry.phrases:
                 if elements := as_cut(phrase, self._settings):
                     tests = tuple(marks_for(element, self._settings) for element in elements)
-                    sizes = [min(map(_letters, members([element])), default=0) for element in elements]
+                    sizes = [-1 if may_be_edge(it) else min(map(_letters, members([it])), default=0) for it in elements]
                     place = sizes.index(max(sizes))
                     for mark in tests[place]:
                         self._locks[mark].append((number, place, tests))
                     yield from members(elements)
 
-    def affixes(self, key: str) -> Iterator[tuple[str, bool]]:
-        """The mark of each stem and ending that a word has, and whether the word spells it exactly."""
-        plain = self.alike.plain(key) if self._affixes else key
-        for ending, length in self._affix_shapes:
-            if length <= len(key) - ending:  # a stem may be the whole word, but an ending follows something
-                piece = slice(-length, None) if ending else slice(length)
-                for written in self._affixes.get((ending, plain[piece]), ()):
-                    if self.alike.stands_for(key[piece], written):
-                        yield affix_mark(written, ending), written == key[piece]
+    def affixes(self, key: str) -> list[str]:
+        """The mark of each stem and ending that a word has."""
+        marks = []
+        plain = self.alike.plain(key) if self._affix_shapes else key
+        for ending, length, piece, filed in self._affix_shapes:
+            if length + ending > len(key):  # a stem may be the whole word, but an ending follows something
+                break
+            for written in filed.get(plain[piece], ()):
+                if written == key[piece] or self.alike.stands_for(key[piece], written):
+                    marks.append(affix_mark(written, ending))
+        return marks
 
     def classes(self, marks: Iterable[str]) -> list[Options]:
         """The options of every class that a word with these marks is in, in the script's order."""
         found: dict[int, Options] = {}
         for mark in marks:
-            found.update(self._classes.get(mark, ()))
-            found.update((order, options) for column, order, options in self._class_columns if mark in column.words)
-        return [found[order] for order in sorted(found)]
+            if mark in self._classes:
+                found.update(self._classes[mark])
+            for column, order, options in self._class_columns:
+                if mark in column.words:
+                    found[order] = options
+        return [found[order] for order in sorted(found)] if found else []
 
     def locks(self, marks: Iterable[str]) -> tuple[Lock, ...]:
         return tuple([lock for mark in marks for lock in self._locks.get(mark, ())])

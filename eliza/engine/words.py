@@ -4,10 +4,11 @@ A word carries *marks*: its key (in capitals), and a lower-case label for each t
 A pattern's element is the set of marks that would satisfy it, so every kind of element is tested in one way.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from eliza.script.rules import Affix, Element, Group
+from eliza.script.language import Options
+from eliza.script.rules import Affix, Element, Entry, Group
 from eliza.script.settings import Settings
 
 if TYPE_CHECKING:
@@ -29,6 +30,12 @@ def affix_mark(key: str, ending: bool) -> str:
     return ("ending:" if ending else "stem:") + key
 
 
+def spells(key: str, mark: str) -> bool:
+    """Whether a word has the very letters of one of its marks, and not just ones that match alike."""
+    kind, _, letters = mark.partition(":")
+    return key.endswith(letters) if kind == "ending" else key.startswith(letters) if kind == "stem" else key == mark
+
+
 def marks_for(element: Element, settings: Settings) -> Marks:
     """The marks of which a word needs one to match this element."""
     if isinstance(element, str):
@@ -45,13 +52,15 @@ def marks_for(element: Element, settings: Settings) -> Marks:
 class Word:
     """One word of the text."""
 
-    __slots__ = ("as_echo", "echo", "forms", "key", "lowered", "marks", "token")
+    __slots__ = ("as_echo", "classes", "echo", "entry", "forms", "key", "lowered", "marks", "token")
 
     def __init__(self, token: str, key: str, marks: Marks, forms: Marks) -> None:
         self.token = self.echo = token  # both led by their space; `echo` is what copying the word into a reply gives
         self.key = key
         self.marks = marks
         self.forms = forms  # the marks, and the other spellings that the word might stand for even if it is known
+        self.entry: Entry | None = None
+        self.classes: Sequence[Options] = ()
         self.lowered: Word | None = None  # the word without the capital that it owed to starting a sentence
         self.as_echo: Reading | None = None  # how the @echo rules read it, once that has been asked
 

@@ -12,22 +12,22 @@ from eliza.script.note import Note
 
 MAX_DEPTH = 32
 
-# A RUN is words with one space between them: lexing them together halves the time to load a script.
+# A RUN is the atoms that stand together on a line, and a LEAF a form that holds just one RUN. Lark's cost is by the
+# token, so taking them whole, and cutting them with _ATOM, loads a script in half the time.
 _GRAMMAR = r"""
-    start: _item*
-    form: OPEN _item* CLOSE
-    _item: form | RUN | NUMBER | EQUALS {more_items}
+    start: (form | LEAF | RUN | COMMENT {more_items})*  // Syntax sets every COMMENT aside, wherever it is
+    form: OPEN (form | LEAF | RUN {more_items})* CLOSE
 
+    LEAF.2: /\([^\x00-\x1f\x7f;(){quote}]*+\)/
     OPEN: "("
     CLOSE: ")"
-    EQUALS: "="
-    NUMBER: /[0-9]+/
-    RUN: /{word}(?: {word})*/
+    RUN: /[^\x00-\x20\x7f;(){quote}][^\x00-\x1f\x7f;(){quote}]*/
     COMMENT: /;[^\n]*/
-    %ignore COMMENT
-    %ignore /[\n\x00-\x20\x7f]+/  // lark counts lines only in terminals that spell \n
+    SPACE: /[\n\x00-\x20\x7f]+/  // lark counts lines only in a terminal that spells \n
+    %ignore SPACE
 """
-_WORD = r"[^\x00-\x20\x7f;()=0-9{quote}][^\x00-\x20\x7f;()={quote}]*"
+_ATOM = re.compile("([0-9]+)|(=)|([^ =]+)")
+_KINDS = ("", "number", "=", "word")  # by the group of _ATOM that matched
 _QUOTING = r'''
     BLOCK.3: /"""\n(?:[^"\\]+|\\[\s\S])*+"""/
     QUOTED.2: /"(?:[^"\\\n]+|\\.)*+"/
@@ -60,6 +60,15 @@ class Form(NamedTuple):
 Node = Atom | Form
 
 
+def _atoms(run: str, line: int, column: int, start: int) -> list[Node]:
+    return [
+        Atom(
+            _KINDS[atom.lastindex or 0], atom[0], line, column + atom.start(), start + atom.start(), start + atom.end()
+        )
+        for atom in _ATOM.finditer(run)
+    ]
+
+
 class _Forms(Transformer[Token, list[Node]]):
     def start(self, children: list[Any]) -> list[Node]:
         nodes: list[Node] = []
@@ -68,12 +77,12 @@ class _Forms(Transformer[Token, list[Node]]):
                 nodes.append(child)
                 continue
             kind, text, line, column, start = child.type, child.value, child.line, child.column, child.start_pos
-            if kind == "RUN":
-                for word in text.split(" "):
-                    nodes.append(Atom("word", word, line, column, start, start + len(word)))
-                    column, start = column + len(word) + 1, start + len(word) + 1
-            elif kind in ("NUMBER", "EQUALS"):
-                nodes.append(Atom("number" if kind == "NUMBER" else "=", text, line, column, start, child.end_pos))
+            if kind == "LEAF":
+                nodes.append(
+                    Form(_atoms(text[1:-1], line, column + 1, start + 1), line, column, start, child.end_pos, line)
+                )
+            elif kind == "RUN":
+                nodes += _atoms(text, line, column, start)
             else:
                 inside = text[4:-3] if kind == "BLOCK" else text[1:-1] if kind == "QUOTED" else text
                 nodes.append(Atom("quoted", _ESCAPE.sub(r"\1", inside), line, column, start, child.end_pos))
@@ -86,9 +95,7 @@ class _Forms(Transformer[Token, list[Node]]):
 
 @cache
 def _parser(extended: bool) -> Lark:
-    grammar = _GRAMMAR.format(
-        word=_WORD.format(quote='"' if extended else ""), more_items="| BLOCK | QUOTED | UNCLOSED" if extended else ""
-    )
+    grammar = _GRAMMAR.format(quote='"' * extended, more_items="| BLOCK | QUOTED | UNCLOSED" * extended)
     return Lark(grammar + _QUOTING * extended, parser="lalr", lexer="basic", transformer=_Forms())
 
 
@@ -104,10 +111,10 @@ class Syntax:
         self._noted_line = 0
         parser = _parser(self.extended)
         tokens = []
-        for token in parser.lex(text, dont_ignore=True):
+        for token in parser.lex(text):
             if token.type == "COMMENT":
                 self._comments.append(token)
-            elif not token.type.startswith("__IGNORE"):
+            else:
                 tokens.append(token)
                 if token.type == "UNCLOSED":
                     self.fault(token, "this quotation mark is never closed", 'end the text with " on the same line')
@@ -172,7 +179,7 @@ class Syntax:
         for index, token in enumerate(tokens):
             start = start if depth else index
             depth += (token.type == "OPEN") - (token.type == "CLOSE")
-            if depth > MAX_DEPTH:
+            if depth + (token.type == "LEAF") > MAX_DEPTH:
                 self.faults = [fault for fault in self.faults if fault[:2] < (tokens[start].line, tokens[start].column)]
                 self.fault(token, f"brackets nest more than {MAX_DEPTH} deep", "is a ) missing above?")
                 self.too_deep = self.faults[-1]
@@ -189,12 +196,12 @@ class Syntax:
             closed.append(Token.new_borrow_pos("CLOSE", ")", closed[-1]))
 
         for token in tokens:
-            if token.type == "OPEN":
+            if token.type in ("OPEN", "LEAF"):
                 starts_line = bool(closed) and closed[-1].line != token.line
                 while starts_line and missing and opened and (opened[-1].column or 0) >= (token.column or 0):
                     close()
                     missing -= 1
-                opened.append(token)
+                opened += [token] * (token.type == "OPEN")
             elif token.type == "CLOSE":
                 if not opened:
                     missing += 1  # a wrong guess closed its partner already

@@ -18,6 +18,7 @@ class Options(NamedTuple):
     after: Pattern = ()
     before: Pattern = ()
     quiet: bool = False
+    plain: bool = False
 
     def within(self, outer: "Options") -> "Options":
         """These options added to those of the enclosing form."""
@@ -29,6 +30,7 @@ class Options(NamedTuple):
             self.after or outer.after,
             self.before or outer.before,
             self.quiet or outer.quiet,
+            self.plain or outer.plain,
         )
 
 

@@ -11,6 +11,7 @@ class Note(NamedTuple):
     column: int = 0
     comments: tuple[str, ...] = ()
     remark: str = ""
+    members: "tuple[Note, ...]" = ()  # of the bare words or phrases that a form lists
 
 
 @dataclass(frozen=True)

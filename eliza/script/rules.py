@@ -34,6 +34,10 @@ Element = int | str | Group | Affix | Sign
 Pattern = tuple[Element, ...]
 
 
+def may_be_edge(element: Element) -> bool:
+    return element is EDGE or (isinstance(element, Group) and EDGE in element.words)
+
+
 @dataclass(frozen=True)
 class Part(Noted):
     """The words that the pattern's nth element captured, the first of them passed through the named tables."""

@@ -32,6 +32,7 @@ class Settings(Noted):
     farewell: tuple[str, ...] = ()
     quit: tuple[str, ...] = ()
     alike: tuple[tuple[str, str], ...] = ()
+    first: str = ""
     keystack: str = "1966"
     no_match: str = "message"
     clauses: str = "first"

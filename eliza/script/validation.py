@@ -27,6 +27,7 @@ from eliza.script.rules import (
     Remember,
     Rule,
     Template,
+    may_be_edge,
 )
 from eliza.script.settings import CHOICES, LISTS, Settings
 from eliza.script.spelling import SPELLINGS
@@ -114,6 +115,9 @@ class _Validator:
         self.unique("a table", ((table.name, table.note) for table in script.tables))
         for entry in script.entries:
             self.entry(entry)
+        if self.settings.first:
+            note = self.settings.notes.get("first", self.settings.note)
+            self.action(Link(self.settings.key(self.settings.first), note=note), 0)
         self.memory(script.memory)
         self.none(script.none)
         if script.locked or script.rewrites or script.classes or script.tables or script.lists:
@@ -312,7 +316,9 @@ class _Validator:
                 locked.note, "a locked entry needs phrases and a reply", "write (@locked ((a phrase)) (a reply))"
             )
         for phrase in locked.phrases:
-            self.phrase(locked.note, phrase)
+            self.phrase(locked.note, phrase, edges=True)
+            if any(map(may_be_edge, phrase[:-1] or phrase)):
+                self.fault(locked.note, "in a locked phrase, @edge comes last and after a word")
             if any(isinstance(element, Group) and element.mark != "*" for element in phrase):
                 self.fault(locked.note, "a locked phrase cannot depend on tags", "list the words in (* ...)")
         for reply in locked.replies:
@@ -354,8 +360,8 @@ class _Validator:
     def word_class(self, word_class: WordClass) -> None:
         note, options = word_class.note, word_class.options
         self.options(note, options)
-        if options.after or options.before or options.quiet:
-            self.fault(note, "@after, @before and @quiet belong to @rewrite")
+        if options.after or options.before or options.quiet or options.plain:
+            self.fault(note, "@after, @before, @quiet and @plain belong to @rewrite")
         for member in word_class.members:
             if isinstance(member, Include):
                 self.include(member, 1)
