@@ -21,7 +21,7 @@ def show(text: str) -> None:
 
 def as_line(reply: str) -> str:
     """The reply as the chat gives it: one line of plain text, cut with a notice if it is too long."""
-    line = printable(reply).replace("\n", " ")
+    line = "\t".join(map(printable, reply.split("\t"))).replace("\n", " ")  # a 1966 script may echo a tab
     if len(line) <= MAX_REPLY:
         return line
     notice(f"the reply was cut at the limit of {MAX_REPLY:,} characters.")

@@ -8,7 +8,9 @@ import click
 
 from eliza.chat import pipe
 from eliza.chat.screen import TELETYPE_SPEED, notice
-from eliza.library import load
+from eliza.errors import ElizaError
+from eliza.library import load, locate
+from eliza.script.faults import ScriptError
 
 
 @click.command()
@@ -21,6 +23,18 @@ def command(name: str, teletype: bool, encoding: str | None) -> None:
     SCRIPT is a file, or a name such as english (the default), polish or welsh. On a terminal, /help lists the
     commands. With piped input, each line gets exactly one line of reply, and no line is a command.
     """
-    script = load(name, encoding=encoding, warn=notice)
-    if sys.stdin and sys.stdout:
+    try:
+        script = load(name, encoding=encoding, warn=notice)
+    except ScriptError as error:
+        from eliza.chat.faults import describe
+
+        raise ElizaError(describe(error)) from error
+    if not sys.stdin or not sys.stdout:
+        raise ElizaError("the chat needs a standard input and a standard output, and one of them is closed")
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from eliza.chat.repl import converse  # a pipe never pays for prompt_toolkit
+        from eliza.chat.session import Session
+
+        converse(Session(script, locate(name)), encoding=encoding, teletype=teletype)
+    else:
         pipe.answer(script, cast(io.BufferedReader, sys.stdin.buffer), encoding=encoding, teletype=teletype)
