@@ -1,13 +1,12 @@
 """Finds a script by name or path, and reads it with the word lists that it includes."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from eliza.errors import ElizaError
-from eliza.files import FileError, home, read_text
-from eliza.notation.reader import ReadList, parse
+from eliza.files import FileError, decode, home, normalise, read_bytes, read_text
+from eliza.notation.reader import ReadList, Warn, is_hayden, parse
 from eliza.script.faults import Fault, ScriptError, nearest
 from eliza.script.model import Script
 
@@ -18,8 +17,6 @@ _PACKAGE = Path(__file__).parent
 # The folder that holds scripts/ and transcripts/: inside the package in a wheel, beside it in a checkout.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
-Warn = Callable[[str], None]
-
 
 class ScriptFile(NamedTuple):
     path: Path
@@ -28,9 +25,12 @@ class ScriptFile(NamedTuple):
 
 
 def load(name_or_path: str | os.PathLike[str], *, encoding: str | None = None, warn: Warn | None = None) -> Script:
-    """The script in a file, or the bundled or downloaded one of that name. Every failure is a ScriptError."""
+    """The script in a file, or the bundled or downloaded one of that name. Every failure is a ScriptError.
+
+    A file in Hayden's format loads in spite of faulty lines: `warn` is told of each.
+    """
     file = open_script(name_or_path, encoding=encoding, warn=warn)
-    return parse(file.text, str(file.path), read_list=file.read_list)
+    return parse(file.text, str(file.path), read_list=file.read_list, warn=warn)
 
 
 def names() -> dict[str, Path]:
@@ -61,7 +61,9 @@ def open_script(
     """A script's text, not yet parsed, with the means to read what it includes."""
     path = locate(name_or_path)
     try:
-        text = read_text(path, limit=MAX_SCRIPT_BYTES, encoding=encoding, warn=warn)
+        data = read_bytes(path, limit=MAX_SCRIPT_BYTES)
+        fallback = "cp1252" if is_hayden(data.decode("latin-1").replace("\r", "\n")) else None
+        text = normalise(decode(data, str(path), encoding=encoding, fallback=fallback, warn=warn))
     except ElizaError as error:
         raise _refusal(str(error)) from error
     return ScriptFile(path, text, _list_reader(path, encoding))

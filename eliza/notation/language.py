@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from eliza.notation.rules import RuleReader, head, split_at_equals
+from eliza.notation.rules import RuleReader, head, member_notes, split_at_equals
 from eliza.notation.syntax import Atom, Form, Node
 from eliza.script.faults import nearest, shown
 from eliza.script.language import Change, Include, Options, Rewrite, Rewrites, Table, WordClass
@@ -33,10 +33,10 @@ class LanguageReader:
                 if field in values:
                     self.fault(node, f"{name} is given twice", "list alternatives in (* ...)")
                 values[field] = self.rules.pattern(node.items[1:], affixes=True)
-            elif name == "@quiet":
-                values["quiet"] = True
+            elif name in ("@quiet", "@plain"):
+                values[name[1:]] = True
             else:
-                known = [*WORD_OPTIONS, *CONTEXT_OPTIONS, "@quiet", "@include"]
+                known = [*WORD_OPTIONS, *CONTEXT_OPTIONS, "@quiet", "@plain", "@include"]
                 self.fault(node, f"there is no option {shown(name)}", nearest(name, known) or f"use {', '.join(known)}")
         return Options(**values), others
 
@@ -88,7 +88,9 @@ class LanguageReader:
                 members += self.include(node, (1,), Note(node.line, node.column))
             elif (member := self.member(node, "among @words")) is not None:
                 members.append(member)
-        return WordClass(tuple(members), options, note=self.syntax.note(form))
+        note = self.syntax.note(form, whole=False)
+        note = note._replace(members=member_notes(self.syntax, form, nodes))
+        return WordClass(tuple(members), options, note=note)
 
     def table(self, form: Form) -> Table:
         note = self.syntax.note(form, whole=False)

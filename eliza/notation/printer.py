@@ -3,9 +3,10 @@
 import heapq
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from eliza.notation.language import CONTEXT_OPTIONS, WORD_OPTIONS
-from eliza.notation.layout import Block, lay_out
+from eliza.notation.layout import Block, flat, in_brackets, in_rows, lay_out
 from eliza.script.language import Change, Include, Options, Rewrite, Rewrites, Table, WordClass, WordList
 from eliza.script.model import Script
 from eliza.script.note import Note
@@ -52,7 +53,7 @@ def format_script(script: Script, *, embed_lists: bool = True) -> str:
         map(printer.word_class, script.classes),
         map(printer.entry, script.entries),
         map(printer.memory, filter(None, [script.memory])),
-        [Block(["NONE"], none.note, [none._replace(note=Note(none.note.line))])],
+        [Block(["NONE"], none.note, [none._replace(note=(*none.note.members, Note(none.note.line))[0])])],
     ]
     blocks += heapq.merge(*kinds, key=lambda block: block.note.line)  # as written; a new form follows its like
     blocks += [printer.word_list(each) for each in script.lists if embed_lists or each.note.line]
@@ -63,9 +64,6 @@ def format_script(script: Script, *, embed_lists: bool = True) -> str:
 
 def format_node(node: Entry | Rule | Action | Rewrite | tuple[Element, ...], settings: Settings) -> str:
     """An entry, rule, action, rewrite or pattern on one line, without comments."""
-
-    def flat(block: Block) -> str:
-        return _bracket([*block.chunks, *map(flat, block.children)])
 
     printer = _Printer(settings)
     match node:
@@ -92,11 +90,6 @@ def _bracket(chunks: Iterable[str]) -> str:
     return f"({' '.join(chunks)})"
 
 
-def _bracket_chunks(chunks: Sequence[str]) -> list[str]:
-    """Like `_bracket`, but a line may still break between the chunks."""
-    return f"({chr(0).join(chunks)})".split(chr(0))
-
-
 class _Printer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -108,15 +101,16 @@ class _Printer:
         return word if plain and not (affixes and word.startswith("-") != word.endswith("-")) else _quoted(word)
 
     def settings(self) -> Block:
-        settings, usual = self._settings, defaults(self._settings.text)
-        values = {name: [getattr(settings, name)] for name in ("language", *CHOICES)}
+        settings, usual = self._settings, replace(defaults(self._settings.text), text="modern")
+        values = {"version": [str(VERSION)]} | {name: [getattr(settings, name)] for name in ("language", *CHOICES)}
         values |= {name: [_quoted(text) for text in getattr(settings, name)] for name in LISTS}
+        values["first"] = [self.word(settings.first)]
         values["alike"] = [_bracket(pair) for pair in settings.alike]
-        blocks = [Block(["version", str(VERSION)], settings.notes.get("version", Note()))]
+        blocks = []
         for name, chunks in values.items():
-            unusual = settings.text != "modern" if name == "text" else getattr(settings, name) != getattr(usual, name)
-            if unusual or name in settings.notes:
-                blocks.append(Block([name.replace("_", "-"), *chunks], settings.notes.get(name, Note())))
+            if name in ("version", *settings.notes) or getattr(settings, name) != getattr(usual, name):
+                note = settings.notes.get(name, Note())
+                blocks.append(Block([name.replace("_", "-"), *in_rows([[it] for it in chunks], note.members)], note))
         return Block(["@settings"], settings.note, sorted(blocks, key=lambda block: block.note[:2]))
 
     def element(self, element: Element | Part, *, affixes: bool = False) -> list[str]:
@@ -127,7 +121,7 @@ class _Printer:
                 return [f"-{text}" if ending else f"{text}-"]
             case Group(mark, words):
                 inside = self.pattern(words, affixes=affixes and mark == "*")
-                return _bracket_chunks([mark, *inside] if mark else inside)
+                return in_brackets([mark, *inside] if mark else inside)
             case Part(number, tables):
                 return [_bracket([str(number), *map(self.word, tables)]) if tables else str(number)]
             case Sign():
@@ -146,7 +140,7 @@ class _Printer:
             if isinstance(item, Choice):
                 cases = [(self.word(flag), wording) for flag, wording in item.cases]
                 cases += [("@else", item.otherwise)] * bool(item.otherwise)
-                own = _bracket_chunks(["@if", *(_bracket([flag, *self.items(wording)]) for flag, wording in cases)])
+                own = in_brackets(["@if", *(_bracket([flag, *self.items(wording)]) for flag, wording in cases)])
             elif not isinstance(item, str):
                 number = self.element(item)[0]
                 own = [f"({number})" if joined and chunks[-1][-1].isdigit() and number.isdigit() else number]
@@ -168,7 +162,7 @@ class _Printer:
             case NewKey():
                 chunks = ["NEWKEY"]
             case Pre(template, link):
-                chunks = ["PRE", *_bracket_chunks(self.items(template.items)), _bracket(self.action(link).chunks)]
+                chunks = ["PRE", *in_brackets(self.items(template.items)), flat(self.action(link))]
             case Remember(template):
                 chunks = ["@remember", *self.items(template.items)]
             case Template(items):
@@ -176,9 +170,9 @@ class _Printer:
         return Block(chunks, action.note)
 
     def rule(self, rule: Rule) -> Block:
-        chunks = _bracket_chunks(self.pattern(rule.pattern))
+        chunks = in_brackets(self.pattern(rule.pattern))
         if rule.when:
-            chunks += _bracket_chunks(["@when", *map(self.word, rule.when)])
+            chunks += in_brackets(["@when", *map(self.word, rule.when)])
         chunks += self.options(Options(sets=rule.sets, clears=rule.clears))
         return Block(chunks, rule.note, [self.action(action) for action in rule.actions])
 
@@ -201,15 +195,16 @@ class _Printer:
         return Block(["MEMORY", self.word(memory.word)], memory.note, pairs)
 
     def locked(self, locked: Locked) -> Block:
-        phrases = [Block(self.pattern(phrase, affixes=True)) for phrase in locked.phrases]
-        first = Block([_bracket(phrases[0].chunks)], children=phrases[1:])
-        return Block(["@locked"], locked.note, [first, *map(self.action, locked.replies)])
+        phrases = [in_brackets(self.pattern(phrase, affixes=True)) for phrase in locked.phrases]
+        first, *others = locked.note.members or (Note(),)
+        listing = Block(in_rows(phrases, [Note(), *others]), first, hanging=" ")
+        return Block(["@locked"], locked.note, [listing, *map(self.action, locked.replies)])
 
     def options(self, options: Options) -> list[str]:
-        chunks = ["(@quiet)"] * options.quiet
-        for name, field in (WORD_OPTIONS | CONTEXT_OPTIONS).items():
+        chunks = ["(@quiet)"] * options.quiet + ["(@plain)"] * options.plain
+        for name, field in (CONTEXT_OPTIONS | WORD_OPTIONS).items():
             if values := getattr(options, field):
-                chunks += _bracket_chunks([name, *self.pattern(values, affixes=name in CONTEXT_OPTIONS)])
+                chunks += in_brackets([name, *self.pattern(values, affixes=name in CONTEXT_OPTIONS)])
         return chunks
 
     def include(self, include: Include) -> Block:
@@ -225,12 +220,11 @@ class _Printer:
 
     def word_class(self, word_class: WordClass) -> Block:
         members = [
-            _bracket(self.include(member).chunks)
-            if isinstance(member, Include)
-            else self.element(member, affixes=True)[0]
+            [flat(self.include(member))] if isinstance(member, Include) else self.element(member, affixes=True)
             for member in word_class.members
         ]
-        return Block(["@words", *self.options(word_class.options), *members], word_class.note)
+        note = word_class.note
+        return Block(["@words", *self.options(word_class.options), *in_rows(members, note.members)], note)
 
     def change(self, change: Change) -> Block:
         new = change.new if isinstance(change.old, str) else change.old._replace(text=change.new)

@@ -1,12 +1,13 @@
 """Reads a whole script, gathering every fault in one pass."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from eliza.errors import ElizaError
 from eliza.notation.language import LanguageReader
-from eliza.notation.rules import RuleReader, head, split_at_equals
+from eliza.notation.rules import RuleReader, head, member_notes, split_at_equals
 from eliza.notation.settings import read_settings
 from eliza.notation.syntax import Atom, Form, Node, Syntax
 from eliza.script.faults import Fault, ScriptError, nearest, shown
@@ -17,35 +18,67 @@ from eliza.script.settings import Settings
 from eliza.script.validation import faults
 
 ReadList = Callable[[str], str]
+Warn = Callable[[str], None]
+
+_OPENS_WITH_BRACKET = re.compile(r"(?:\s|;[^\n]*+)*+\(")
+_HAYDEN_LINE = re.compile(r"^[ \t]*+(?:initial|key|decomp|reasmb)[ \t]*+:", re.IGNORECASE | re.MULTILINE)
 
 
-def parse(text: str, name: str = "<script>", *, read_list: ReadList | None = None) -> Script:
-    """The script that a text spells, or a ScriptError. `read_list` gives the text of a file that it includes."""
-    script, found = read(text, read_list)
-    if script is None or found:
-        raise ScriptError(found, name, text)
+class Reading(NamedTuple):
+    """As much of a script as could be read. Only one without errors is fit to talk to."""
+
+    script: Script | None
+    errors: list[Fault]
+    warnings: list[Fault]
+
+
+def parse(text: str, name: str = "<script>", *, read_list: ReadList | None = None, warn: Warn | None = None) -> Script:
+    """The script that a text spells, in brackets or in Hayden's format, or a ScriptError.
+
+    `read_list` gives the text of a file that it includes. `warn` is told of each line that is passed over.
+    """
+    script, errors, warnings = read(text, read_list)
+    if script is None or errors:
+        raise ScriptError(errors, name, text)
+    if warn:
+        for warning in warnings:
+            warn(warning.describe(name))
     return script
 
 
-def read(text: str, read_list: ReadList | None = None) -> tuple[Script | None, list[Fault]]:
-    """As much of the script as could be read, and its faults. Only a script without faults is fit to talk to."""
+def is_hayden(text: str) -> bool:
+    return not _OPENS_WITH_BRACKET.match(text) and _HAYDEN_LINE.search(text) is not None
+
+
+def read(text: str, read_list: ReadList | None = None) -> Reading:
+    if is_hayden(text):
+        from eliza.notation.hayden import read_hayden  # no other script pays for the import
+
+        script, warnings = read_hayden(text)
+        return Reading(script, faults(script), warnings)
     syntax = Syntax(text)
     if not syntax.nodes:
-        return None, syntax.faults or [Fault(1, 1, "there is no script here", "`eliza new FILE` starts one")]
+        nothing = Fault(1, 1, "there is no script here", "`eliza new FILE` starts one")
+        return Reading(None, syntax.faults or [nothing], [])
     script = _Reader(syntax, read_list).script()
     found = faults(script, syntax.faults)
     if syntax.too_deep:  # names that lead nowhere may be in the part that was not read
-        return None, found[: found.index(syntax.too_deep) + 1]
-    return script, found
+        return Reading(None, found[: found.index(syntax.too_deep) + 1], [])
+    return Reading(script, found, [])
+
+
+def as_written(text: str) -> Script:
+    """A faultless script with its words not yet put into 1966 capitals: fit to print, but not to talk to."""
+    return _Reader(Syntax(text), None, verbatim=True).script()
 
 
 class _Reader:
-    def __init__(self, syntax: Syntax, read_list: ReadList | None) -> None:
+    def __init__(self, syntax: Syntax, read_list: ReadList | None, *, verbatim: bool = False) -> None:
         self.syntax, self.fault, self.read_list = syntax, syntax.fault, read_list
         self.nodes, self.settings = syntax.nodes, Settings()
         if syntax.extended and isinstance(first := self.nodes[0], Form):
             self.nodes, self.settings = self.nodes[1:], read_settings(syntax, first)
-        self.rules = RuleReader(syntax, self.settings)
+        self.rules = RuleReader(syntax, self.settings, verbatim=verbatim)
         self.language = LanguageReader(self.rules)
         # Each form that starts with a reserved word: the field of Script that it fills, and its reader.
         self.forms: dict[str, tuple[str, Callable[[Form], Any]]] = {
@@ -154,13 +187,12 @@ class _Reader:
         return self.rules.words(words, "as a tag")
 
     def none(self, form: Form) -> Rule:
-        """NONE's one rule carries the comments of the whole form."""
+        """NONE's one rule carries the note of the whole form, which holds its own."""
         note = self.syntax.note(form, whole=False)
         if len(form.items) != 2 or not isinstance(form.items[1], Form):
             self.fault(form, "NONE holds exactly one rule", "write (NONE ((0) (a reply) (another)))")
         elif rule := self.rules.rule(form.items[1]):
-            inner = tuple(filter(None, (*rule.note.comments, rule.note.remark)))
-            return replace(rule, note=note._replace(comments=note.comments + inner))
+            return replace(rule, note=note._replace(members=(rule.note,)))
         return Rule((0,), (Template(),), note=note)
 
     def memory(self, form: Form) -> Memory | None:
@@ -184,7 +216,9 @@ class _Reader:
                 form, "@locked holds a list of phrases, then replies", "(@locked ((a phrase) (another)) (a reply))"
             )
             return None
-        note = self.syntax.note(form._replace(end_line=forms[0].end_line))
+        note = self.syntax.note(form, whole=False)
+        listing = self.syntax.note(forms[0], whole=False)  # which stands for the first phrase
+        note = note._replace(members=(listing, *member_notes(self.syntax, forms[0], phrases[1:])))
         patterns = tuple(self.rules.pattern(phrase.items, affixes=True) for phrase in phrases)
         return Locked(patterns, tuple(map(self.rules.template, forms[1:])), note=note)
 

@@ -28,6 +28,8 @@ from eliza.script.rules import (
 from eliza.script.settings import Settings
 from eliza.script.validation import MAX_NUMBER
 
+_SAME_LINE = Note()
+
 
 def head(node: Node) -> str:
     """The unquoted word or `=` that opens a form, in capitals, or "". A quoted word is never a reserved one."""
@@ -43,15 +45,26 @@ def split_at_equals(nodes: Sequence[Node]) -> tuple[Sequence[Node], Sequence[Nod
     return nodes, None
 
 
+def member_notes(syntax: Syntax, form: Form, members: Sequence[Node]) -> tuple[Note, ...]:
+    """A note for each of these items of a form that starts a line, and an empty one for each of the others."""
+    notes, starts, last_line = [], {member.start for member in members}, form.line
+    for node in form.items:
+        if node.start in starts:
+            place = Form([], node.line, node.column, node.start, node.end, node.line)
+            notes.append(syntax.note(place) if node.line > last_line else _SAME_LINE)
+        last_line = node.end_line if isinstance(node, Form) else node.line
+    return tuple(notes)
+
+
 class RuleReader:
     """Reports a form of the wrong shape and reads on. What a well-shaped form may say is the validator's affair."""
 
-    def __init__(self, syntax: Syntax, settings: Settings) -> None:
+    def __init__(self, syntax: Syntax, settings: Settings, *, verbatim: bool = False) -> None:
         self.syntax, self.fault, self.extended = syntax, syntax.fault, syntax.extended
-        self.spelling = settings.spelling
+        self.spelling, self._verbatim = settings.spelling, verbatim or settings.spelling.keeps_case
 
     def spelled(self, text: str) -> str:
-        return text if self.spelling.keeps_case else self.spelling.normalise(text)
+        return text if self._verbatim else self.spelling.normalise(text)
 
     def stray(self, node: Node, where: str, fix: str = "") -> None:
         what = "a bracket" if isinstance(node, Form) else shown(node.text)

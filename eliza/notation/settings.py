@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from eliza.notation.rules import head
+from eliza.notation.rules import head, member_notes
 from eliza.notation.syntax import Atom, Form, Syntax
 from eliza.script.faults import nearest, shown
 from eliza.script.note import Note
 from eliza.script.settings import CHOICES, LISTS, VERSION, Settings, defaults
 
-NAMES = ("version", "language", *CHOICES, *LISTS, "alike")
+NAMES = ("version", "language", *CHOICES, *LISTS, "alike", "first")
 
 
 def read_settings(syntax: Syntax, form: Form) -> Settings:
@@ -26,7 +26,8 @@ def read_settings(syntax: Syntax, form: Form) -> Settings:
         elif name in notes:
             syntax.fault(node, f"{head(node).lower()} is already set on line {notes[name].line}")
         else:
-            notes[name] = syntax.note(node)
+            own = syntax.note(node, whole=False)
+            notes[name] = own._replace(members=member_notes(syntax, node, node.items[1:]))
             if (value := _value(syntax, name, node)) is not None:
                 values[name] = value
     if values.pop("version", str(VERSION)) != str(VERSION):

@@ -1,0 +1,1 @@
+"""The author's tools: checking, formatting, starting and testing scripts."""

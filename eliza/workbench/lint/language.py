@@ -1,0 +1,73 @@
+"""Rewrites, word classes, table rows and locked phrases that have no effect."""
+
+from collections.abc import Iterator
+
+from eliza.notation.printer import format_node
+from eliza.script.faults import Fault, shown
+from eliza.script.language import Include, Rewrite
+from eliza.script.model import Script
+from eliza.script.note import Note
+from eliza.script.rules import Affix, Element, Group
+from eliza.script.spelling import is_word
+from eliza.workbench.lint.shadows import where
+from eliza.workbench.lint.supply import listed
+
+
+def idle_language(script: Script) -> Iterator[Fault]:
+    yield from _repeated_rewrites(script)
+    yield from _repeated_rows(script)
+    yield from _idle_members(script)
+    yield from _punctuated_locks(script)
+
+
+def _folded(script: Script, element: Element) -> object:
+    """The element, equal to any other that differs from it only in letter case."""
+    if isinstance(element, Group):
+        return element.mark, frozenset(_folded(script, word) for word in element.words)
+    if isinstance(element, Affix):
+        return element._replace(text=script.settings.key(element.text))
+    return script.settings.key(element) if isinstance(element, str) else element
+
+
+def _repeated_rewrites(script: Script) -> Iterator[Fault]:
+    first: dict[object, Rewrite] = {}
+    for group in script.rewrites:
+        for rule in group.rules:
+            if isinstance(rule, Rewrite):
+                options = rule.options.within(group.options)
+                sought = [tuple(_folded(script, e) for e in it) for it in (options.after, rule.phrase, options.before)]
+                if (winner := first.setdefault((group.echo, *sought), rule)) is not rule:
+                    message = f"this rewrite never applies: the one {where(winner.note)} takes the same words"
+                    yield Fault.at(rule.note, message, "merge the two")
+
+
+def _repeated_rows(script: Script) -> Iterator[Fault]:
+    for table in script.tables:
+        first: dict[object, Note] = {}
+        for change in table.changes:
+            if (old := _folded(script, change.old)) in first:
+                message = f"this row never applies: the one {where(first[old])} changes the same letters"
+                yield Fault.at(change.note, message, "remove one of them")
+            first.setdefault(old, change.note)
+
+
+def _idle_members(script: Script) -> Iterator[Fault]:
+    members = [(member, each.note) for each in script.classes for member in each.members]
+    for member, note in (*members, *((rule, rule.note) for group in script.rewrites for rule in group.rules)):
+        if isinstance(member, Include) and next(listed(script, member), None) is None:
+            columns = " and ".join(map(str, member.columns))
+            message = f"this include adds nothing: no row of {shown(member.name)} fills column {columns}"
+            yield Fault.at(member.note, message, "part the columns with tabs, and count them from 1")
+        elif isinstance(member, str) and len(script.settings.spelling.cut(member)) > 1 and " " in member:
+            message = f"{shown(member)} never matches: @words takes single words"
+            yield Fault.at(note, message, "put a phrase in @rewrite, which takes the same options")
+
+
+def _punctuated_locks(script: Script) -> Iterator[Fault]:
+    cut = script.settings.spelling.cut
+    for locked in script.locked:
+        for phrase in locked.phrases:
+            if not all(is_word(token) for word in phrase if isinstance(word, str) for token in cut(word)):
+                spelled = shown(format_node(phrase, script.settings))
+                message = f"{spelled} never matches: locked phrases are sought with punctuation passed over"
+                yield Fault.at(locked.note, message, "leave the punctuation out")

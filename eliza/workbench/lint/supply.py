@@ -1,0 +1,126 @@
+"""Which words, tags and flags a rule can ever meet, once substitutions and rewrites have run."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from eliza.engine.alike import Alike
+from eliza.script.language import Include, Options, Rewrite, word_or_affix
+from eliza.script.model import Script
+from eliza.script.note import Note
+from eliza.script.rules import Affix, Element, Group, Part, Pre, Rule
+
+
+class Removal(NamedTuple):
+    """What always takes a typed word's place, and where the script says so."""
+
+    becomes: str
+    note: Note
+
+
+def listed(script: Script, include: Include) -> Iterator[Rewrite]:
+    """The rows of an include, as the rules that they stand for."""
+    columns = [column - 1 for column in include.columns]
+    for word_list in script.lists:
+        for row in word_list.rows if word_list.name == include.name and min(columns) >= 0 else ():
+            if max(columns) < len(row) and all(row[column] for column in columns):
+                phrase, *becomes = (tuple(map(word_or_affix, row[column].split())) for column in columns)
+                yield Rewrite(phrase, becomes[0] if becomes else None, note=include.note)
+
+
+class Supply:
+    """Errs one way only: a word that might reach a pattern is taken to reach it."""
+
+    def __init__(self, script: Script) -> None:
+        self._script, self._key, self._spelling = script, script.settings.key, script.settings.spelling
+        self._alike = Alike(script.settings.alike)
+        self.rules: list[Rule] = [rule for entry in script.entries for rule in entry.rules]
+        self.rules += script.memory.rules if script.memory else ()
+        self.delimiters = frozenset(map(self._key, script.settings.delimiters))
+        self._removals: dict[str, Removal] = {}
+        self._words: set[str] = set()  # that something writes into the text, or leaves there
+        self._affixes: set[Affix] = set()  # likewise, of any word that has one
+        self._anything = False
+        self._gather()
+
+    @cached_property
+    def options(self) -> list[Options]:
+        groups = self._script.rewrites
+        inner = [rule.options for group in groups for rule in group.rules if isinstance(rule, Rewrite)]
+        return [*(each.options for each in groups), *(each.options for each in self._script.classes), *inner]
+
+    @cached_property
+    def flags(self) -> dict[str, str]:
+        """The flags that something sets, by key."""
+        sets = [each.sets for each in self.rules] + [each.sets for each in self.options]
+        return {self._key(flag): flag for flags in sets for flag in flags}
+
+    @cached_property
+    def tags(self) -> dict[str, bool]:
+        """Each tag's key, and whether a word that has it can stand in the text."""
+        tags = {self._key(tag): True for options in self.options for tag in options.tags}
+        for entry in self._script.entries:
+            for tag in map(self._key, entry.tags):
+                tags[tag] = tags.get(tag) or self.is_written(entry.word) or not self.removal(entry.word)
+        return tags
+
+    def removal(self, word: str) -> Removal | None:
+        return self._removals.get(self._key(word))
+
+    def is_one_word(self, word: str) -> bool:
+        """Whether typing this gives one word, and not several or none."""
+        return [token.lstrip(" ").upper() for token in self._spelling.cut(word)] == [self._key(word)]
+
+    def is_written(self, word: str) -> bool:
+        """Whether a substitute, a rewrite or a PRE may put this word into the text."""
+        plain = self._plain(word)
+        sizes = range(1, len(plain) + 1) if self._affixes else ()
+        return (
+            self._anything
+            or plain in self._words
+            or any(Affix(plain[:size], False) in self._affixes for size in sizes)
+            or any(Affix(plain[-size:], True) in self._affixes for size in sizes)
+        )
+
+    def _plain(self, word: str) -> str:
+        return self._alike.plain(self._key(word))
+
+    def _gather(self) -> None:
+        script = self._script
+        for group in script.rewrites:
+            for each in () if group.echo else group.rules:
+                for rewrite in listed(script, each) if isinstance(each, Include) else [each]:
+                    self._rewrite(rewrite, rewrite.options.within(group.options))
+        for entry in script.entries:
+            if entry.substitute is not None:
+                self._removals.setdefault(self._key(entry.word), Removal(entry.substitute, entry.note))
+                self._write([entry.substitute])
+        for action in (action for rule in self.rules for action in rule.actions if isinstance(action, Pre)):
+            self._write(item for item in action.template.items if isinstance(item, str))
+
+    def _rewrite(self, rewrite: Rewrite, options: Options) -> None:
+        if rewrite.becomes is None:
+            self._write(rewrite.phrase)
+        for item in rewrite.becomes or ():
+            if not isinstance(item, Part):
+                self._write([item])
+            elif item.tables:
+                self._anything = True
+            else:
+                self._write(rewrite.phrase[item.number - 1 : item.number])
+        match rewrite:
+            case Rewrite((str(word),), tuple(becomes)) if not (options.after or options.before):
+                spelled = " ".join(item for item in becomes if isinstance(item, str))
+                self._removals.setdefault(self._key(word), Removal(spelled, rewrite.note))
+
+    def _write(self, elements: Iterable[Element]) -> None:
+        for element in elements:
+            if isinstance(element, str):
+                pieces = [element, *self._spelling.cut(element), *element.split()]
+                self._words.update(self._plain(piece.strip(" ") or piece) for piece in pieces)
+            elif isinstance(element, Affix):
+                self._affixes.add(element._replace(text=self._plain(element.text)))
+            elif isinstance(element, Group) and element.mark == "*":
+                self._write(element.words)
+            else:
+                self._anything = True
