@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from eliza.engine.directory import memory_hash
+from eliza.engine.locks import first_locked
 from eliza.engine.machine import Keyword, Move, Transformation, machine_of
 from eliza.engine.state import MAX_MEMORIES, State
 from eliza.engine.trace import MAX_STEPS_TRACED, Change, Source, Step, Trace
@@ -15,10 +16,10 @@ from eliza.script.spelling import is_word
 
 # The budget of one turn. Past any of these the reply is the built-in message.
 MAX_STEPS = 50_000  # keywords taken
-MAX_WORDS = 12_000_000  # the text's length, summed over the keywords after the first: 10,000 steps on 1,000 words
+MAX_WORDS = 12_000_000  # the text's length, summed over the keywords taken: 10,000 steps on 1,000 words
 MAX_TEXT = 1_000_000  # words in a text that a PRE makes
 
-_FLAGS, _MARKS = attrgetter("flags"), attrgetter("marks")
+_FLAGS = attrgetter("flags")
 _RECALLED, _OUT_OF_BUDGET = Source("memory"), Source("budget")
 
 
@@ -97,7 +98,7 @@ class Conversation:
         unread = lexicon.read(text)
         if lexicon.reads_ahead or self._trace:
             readings = list(unread)
-            if (number := lexicon.locked(readings)) is not None:
+            if (number := first_locked(readings)) is not None:
                 return self._say(self._rotate(self._machine.locked[number]), (), [])
             readings = self._rewrite(readings)
             if self._settings.first and (reply := self._first(readings)) is not None:
@@ -146,13 +147,14 @@ class Conversation:
     def _scan(self, readings: Iterator[Reading], *, is_first_clause: bool = True) -> tuple[list[Word], deque[str]]:
         """The first clause that has a keyword (or else the last), substituted, and its keystack, top first."""
         text: list[Word] = []
+        dropped = text
         keystack: deque[str] = deque()
         ranks, best = {}, 0
         for reading in readings:
             if reading.delimiter:
                 if keystack:
                     break
-                text = []
+                text, dropped = [], text or dropped
                 continue
             text += reading.becomes
             if reading.keywords:
@@ -163,7 +165,9 @@ class Conversation:
                         best = rank
                     else:
                         keystack.append(key)
-        if self._settings.keystack == "sorted":
+        if not text and not keystack and self._settings.clauses == "each":
+            text = dropped  # in 1966, a closing full stop leaves NONE an empty text
+        if len(keystack) > 1 and self._settings.keystack == "sorted":
             keystack = deque(sorted(ranks, key=ranks.__getitem__))
         if text and text[0].lowered:
             text[0] = text[0].lowered
@@ -175,59 +179,60 @@ class Conversation:
         self, text: list[Word], keystack: deque[str], keyword: Keyword | None = None, *, gives_message: bool = True
     ) -> tuple[str | None, list[Word]]:
         """Take keywords, starting with the one given, until one replies or none is left. A PRE changes the text."""
+        lacks = self._lexicon.sieve.lacks(text)
         while keyword or keystack:
             keyword = keyword or self._machine[keystack.popleft()]
-            self._words += len(text) if self._steps else 0
             self._steps += 1
-            if self._steps > MAX_STEPS or self._words > MAX_WORDS:
+            self._words += len(text)
+            if self._steps > MAX_STEPS or (self._words > MAX_WORDS and self._steps > 1):
                 return self._message(_OUT_OF_BUDGET), text
             if keyword.is_memory and text:
                 rule = self._machine.memory[memory_hash(text[-1].key)]
                 if (starts := rule.decomposition.match(text)) is not None:
                     self._remember(rule.moves[0], text, starts)
-            target = keyword.link
-            if (found := self._decompose(keyword, text)) is not None:
-                move, starts = found
-                if isinstance(move.action, Template):
-                    return self._say(move, text, starts), text
-                if isinstance(move.action, Pre):
-                    if move.reassembly.size(starts) > MAX_TEXT:
-                        return self._message(_OUT_OF_BUDGET), text
-                    text = move.reassembly.words(text, starts)
-                target = move.target
-            elif target is None and gives_message and self._settings.no_match == "message":
-                return self._message(Source("message", keyword.word)), text
-            if target is not None:
-                keystack.appendleft(target)
-            keyword = None
-        return None, text
-
-    def _decompose(self, keyword: Keyword, text: list[Word]) -> tuple[Move, list[int]] | None:
-        """The next move of the keyword's first rule that matches, and where it matched."""
-        present: set[str] | None = None
-        for rule in keyword.rules:
-            for test in rule.needs:  # most rules fail here, for want of a word
-                if present is None:
-                    present = set().union(*map(_MARKS, text))
-                if present.isdisjoint(test):
-                    break
-            else:
-                if rule.when and rule.when.isdisjoint(self._state.flags):
+            for rule in keyword.rules:
+                if rule.needs & lacks or (rule.when and rule.when.isdisjoint(self._state.flags)):
                     continue
                 if (starts := rule.decomposition.match(text)) is None:
                     continue
-                move = self._rotate(rule)
-                if self._trace and len(self._trace.steps) < MAX_STEPS_TRACED:
-                    parts = tuple(_joined(part) for part in rule.decomposition.parts(text, starts))
-                    self._trace.steps.append(
-                        Step(keyword.word, _spelled(text), rule.index, rule.rule, parts, move.action)
-                    )
-                if not isinstance(move.action, Remember):
-                    return move, starts
-                self._remember(move, text, starts)
+                move = rule.only or self._rotate(rule)
+                if self._trace:
+                    self._note(keyword, text, rule, starts, move)
+                kind, target = type(move.action), move.target
+                if kind is Template:
+                    return self._say(move, text, starts), text
+                if kind is Remember:
+                    self._remember(move, text, starts)
+                    continue
+                if kind is Pre:
+                    if move.reassembly.size(starts) > MAX_TEXT:
+                        return self._message(_OUT_OF_BUDGET), text
+                    text = move.reassembly.words(text, starts)
+                    lacks = self._lexicon.sieve.lacks(text)
+                break
+            else:
+                if self._trace:
+                    self._note(keyword, text)
+                if (target := keyword.link) is None and gives_message and self._settings.no_match == "message":
+                    return self._message(Source("message", keyword.word)), text
+            keyword = None if target is None else self._machine[target]  # as if put on top of the keystack, and taken
+        return None, text
+
+    def _note(
+        self,
+        keyword: Keyword,
+        text: list[Word],
+        rule: Transformation | None = None,
+        starts: list[int] | None = None,
+        move: Move | None = None,
+    ) -> None:
+        """Add a step to the trace: a rule that matched, or else that none did."""
         if self._trace and len(self._trace.steps) < MAX_STEPS_TRACED:
-            self._trace.steps.append(Step(keyword.word, _spelled(text)))
-        return None
+            step = Step(keyword.word, _spelled(text))
+            if rule and starts and move:
+                parts = tuple(map(_joined, rule.decomposition.parts(text, starts)))
+                step = step._replace(number=rule.index, rule=rule.rule, parts=parts, action=move.action)
+            self._trace.steps.append(step)
 
     def _rotate(self, rule: Transformation) -> Move:
         """Take the move under the rule's cursor, advance the cursor, and change the rule's flags."""

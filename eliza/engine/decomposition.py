@@ -17,7 +17,7 @@ class Decomposition:
     gives the shortest first `0`, then the shortest second, and never spoils a match: so no choice is ever undone.
     """
 
-    __slots__ = ("_ends", "_fixed", "_head_width", "_middle", "_tail_width", "_width", "needs", "spans")
+    __slots__ = ("_ends", "_fixed", "_head_width", "_middle", "_tail_width", "_width", "spans")
 
     def __init__(self, pattern: Pattern, settings: Settings) -> None:
         widths = [0]
@@ -34,7 +34,6 @@ class Decomposition:
                 tests[-1].append((widths[-1], marks_for(element, settings)))
                 widths[-1] += 1
             self.spans.append((*start, len(widths) - 1, widths[-1]))
-        self.needs = tuple(test for segment in tests for _, test in segment)
         self._fixed, self._width = len(widths) == 1, sum(widths)
         self._head_width, self._tail_width = widths[0], widths[-1]
         from_end = [] if self._fixed else [(offset - widths[-1], test) for offset, test in tests[-1]]

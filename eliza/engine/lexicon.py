@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, count
-from operator import attrgetter
+from itertools import chain
 from typing import cast
 
 from eliza.engine.alike import Spellings
 from eliza.engine.directory import Directory
-from eliza.engine.rewriting import Phrase, RewriteIndex, as_cut, rewritten
+from eliza.engine.locks import company
+from eliza.engine.rewriting import Phrase, RewriteIndex, as_cut, fitting, rewritten
+from eliza.engine.sieve import Sieve
 from eliza.engine.tables import Tables, swap_affix
 from eliza.engine.vocabulary import members, vocabulary_of
 from eliza.engine.words import ANY_WORD, AT_EDGE, MEMO_SIZE, Marks, Memo, Reading, Word, tag_mark
@@ -16,8 +17,6 @@ from eliza.script.language import Options
 from eliza.script.model import Script
 from eliza.script.rules import Affix, Entry, Part
 from eliza.script.spelling import is_word
-
-_LOCKS = attrgetter("locks")
 
 
 class Lexicon:
@@ -27,6 +26,7 @@ class Lexicon:
         self._script, self._settings, self._spelling = script, script.settings, script.settings.spelling
         self.directory = Directory(script)
         self.vocabulary = vocabulary_of(script)
+        self.sieve = Sieve(script)
         self.tables = Tables(script.tables, script.settings)
         self.has_rewrites, self.has_echoes = bool(self.vocabulary.rewrites), bool(self.vocabulary.echoes)
         self._delimiters = frozenset(map(self._settings.key, self._settings.delimiters))
@@ -37,6 +37,7 @@ class Lexicon:
         self.word = Memo(self._word, size).__getitem__
         self._reading = Memo(self._read_token, size).__getitem__
         self._chunk = Memo(self._read_chunk, size).__getitem__
+        self._fitting = Memo(fitting, size).__getitem__
         self._apply = Memo(self._apply_phrase, size).__getitem__
 
     def read(self, text: str) -> Iterator[Reading]:
@@ -44,7 +45,7 @@ class Lexicon:
         return chain.from_iterable(map(self._chunk, text.split(" ")))
 
     def rewrite(self, readings: list[Reading]) -> list[Reading]:
-        return rewritten(readings, self._apply, self.vocabulary.alike)
+        return rewritten(readings, self._fitting, self._apply, self.vocabulary.alike)
 
     def echo(self, words: Sequence[Word]) -> list[Reading]:
         """A captured part under the @echo rules."""
@@ -52,25 +53,6 @@ class Lexicon:
             if word.as_echo is None:
                 word.as_echo = self._with_rewrites(Reading((word,)), self.vocabulary.echoes)
         return self.rewrite([word.as_echo for word in words if word.as_echo])
-
-    def locked(self, readings: list[Reading]) -> int | None:
-        """The first locked entry that has a phrase in the input. Punctuation between its words is passed over."""
-        if not any(map(_LOCKS, readings)):
-            return None
-        words = [index for index, reading in enumerate(readings) if ANY_WORD in reading.forms]
-
-        def fits(test: Marks, at: int) -> bool:
-            if AT_EDGE in test and (at == len(words) or words[at] > words[at - 1] + 1):
-                return True
-            return 0 <= at < len(words) and not test.isdisjoint(readings[words[at]].forms)
-
-        found = [
-            number
-            for at, index in enumerate(words)
-            for number, place, tests in readings[index].locks
-            if all(map(fits, tests, count(at - place)))
-        ]
-        return min(found, default=None)
 
     def written(self, word: str) -> list[Word]:
         """The words that a word of the script puts into the text."""
@@ -90,7 +72,7 @@ class Lexicon:
             if holder and holder.tags:
                 marks += self._tag_marks(holder.tags)
         own = frozenset(marks)
-        word = Word(token, key, own, own.union(others) if others else own)
+        word = Word(token, key, own, own.union(others) if others else own, self.sieve.bits(own))
         word.entry, word.classes = entry, classes
         if " " in spelled:  # SPEC section 5: such a word is cut at its spaces when it is copied
             word.echo = "".join(" " + piece for piece in spelled.split(" ") if piece)
@@ -98,7 +80,7 @@ class Lexicon:
             common = not entry.word.istitle() if entry else any(map(vocabulary.is_common, keys))
             has_stem = any(mark.startswith("stem:") for mark in marks)
             if (common or has_stem) and not vocabulary.is_name(key):
-                word.lowered = Word(token.lower(), key, word.marks, word.forms)
+                word.lowered = Word(token.lower(), key, word.marks, word.forms, word.bits)
         return word
 
     def _others(self, key: str) -> list[str]:
@@ -135,6 +117,7 @@ class Lexicon:
         reading.delimiter = not self._delimiters.isdisjoint(word.marks)
         if self._script.locked:
             reading.locks = self.vocabulary.locks(word.forms)
+            reading.lock_company = company(reading.locks)
         entry = None if reading.delimiter else word.entry
         if entry and entry.is_keyword:
             reading.keywords = ((entry.rank, self._settings.key(entry.word)),)
@@ -153,10 +136,8 @@ class Lexicon:
             alone = phrases.pop()
             if alone.is_whole_word or reading.line is None:  # an entry's substitute is more exact than an ending
                 plain, reading = reading, self._apply_phrase((alone, reading))
-                reading.locks, reading.plain = plain.locks, plain
+                reading.locks, reading.lock_company, reading.plain = plain.locks, plain.lock_company, plain
         reading.phrases = tuple(phrases)
-        if all(phrase.next is not None for phrase in phrases):
-            reading.expects = frozenset().union(*(phrase.next or () for phrase in phrases))
         return reading
 
     def _apply_phrase(self, phrase_and_readings: tuple[object, ...]) -> Reading:
@@ -171,7 +152,7 @@ class Lexicon:
         if phrase.rule.becomes is not None:
             reading.becomes = self._placed(self._output(phrase, reading.typed), reading.typed[0])
         if tags := frozenset(self._tag_marks(phrase.options.tags)):
-            reading.becomes = tuple(_tagged(word, tags) for word in reading.becomes)
+            reading.becomes = tuple(_tagged(word, tags, self.sieve.bits(tags)) for word in reading.becomes)
         return reading
 
     def _add_effects(self, reading: Reading, options: Options) -> None:
@@ -208,7 +189,7 @@ class Lexicon:
         return tuple(words)
 
 
-def _tagged(word: Word, tags: Marks) -> Word:
-    tagged = Word(word.token, word.key, word.marks | tags, word.forms | tags)
-    tagged.lowered = word.lowered and _tagged(word.lowered, tags)
+def _tagged(word: Word, tags: Marks, bits: int) -> Word:
+    tagged = Word(word.token, word.key, word.marks | tags, word.forms | tags, word.bits | bits)
+    tagged.lowered = word.lowered and _tagged(word.lowered, tags, bits)
     return tagged

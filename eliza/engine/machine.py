@@ -1,7 +1,7 @@
 """A script made ready to run. Each keyword is prepared when it is first taken, so loading costs only the reading."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from eliza.engine.decomposition import Decomposition
 from eliza.engine.lexicon import Lexicon
@@ -11,7 +11,8 @@ from eliza.script.model import Script
 from eliza.script.rules import Action, Link, Pre, Remember, Rule, Template
 
 
-class Move(NamedTuple):
+@dataclass(slots=True)
+class Move:
     """An action: what it fills, where it links, and how it is named if it gives the reply."""
 
     action: Action
@@ -23,14 +24,14 @@ class Move(NamedTuple):
 class Transformation:
     """A rule: its decomposition, and the moves that it makes in rotation."""
 
-    __slots__ = ("clears", "decomposition", "index", "moves", "name", "needs", "rule", "sets", "when")
+    __slots__ = ("clears", "decomposition", "index", "moves", "name", "needs", "only", "rule", "sets", "when")
 
     def __init__(self, rule: Rule, machine: "Machine", kind: Kind, word: str, index: int) -> None:
         settings = machine.settings
         self.rule, self.index = rule, index
         self.name = f"{kind} {index} {settings.key(word)}".rstrip()  # under which a conversation keeps its cursor
         self.decomposition = Decomposition(rule.pattern, settings)
-        self.needs = self.decomposition.needs
+        self.needs = machine.lexicon.sieve.needs(rule.pattern)
         self.when, self.sets, self.clears = (
             frozenset(map(settings.key, flags)) for flags in (rule.when, rule.sets, rule.clears)
         )
@@ -47,9 +48,11 @@ class Transformation:
                     Source(kind, word, index, number, action.note.line),
                 )
             )
+        self.only = self.moves[0] if len(self.moves) == 1 and not self.sets | self.clears else None  # nothing rotates
 
 
-class Keyword(NamedTuple):
+@dataclass(slots=True)
+class Keyword:
     word: str
     rules: Sequence[Transformation]
     link: str | None

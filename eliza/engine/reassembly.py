@@ -41,10 +41,11 @@ def _pieces(items: Sequence[Item], spans: Sequence[Span], settings: Settings, ga
 
 
 class Reassembly:
-    __slots__ = ("_items", "_keeps_case", "_lexicon", "_pieces", "_spans", "_tidy")
+    __slots__ = ("_copied", "_items", "_keeps_case", "_lexicon", "_pieces", "_spans", "_tidy")
 
     def __init__(self, items: Sequence[Item], spans: Sequence[Span], lexicon: Lexicon, settings: Settings) -> None:
         self._items, self._spans, self._lexicon = items, spans, lexicon
+        self._copied = [spans[item.number - 1] for item in items if isinstance(item, Part)]
         self._pieces = _pieces(items, spans, settings)
         self._keeps_case, self._tidy = settings.spelling.keeps_case, settings.spelling.tidy
 
@@ -81,8 +82,10 @@ class Reassembly:
 
     def size(self, starts: list[int]) -> int:
         """About how many words filling would make, known before any is made."""
-        spans = [self._spans[item.number - 1] for item in self._items if isinstance(item, Part)]
-        return len(self._items) + sum(starts[last] + end - starts[first] - start for first, start, last, end in spans)
+        size = len(self._items)
+        for first, start, last, end in self._copied:
+            size += starts[last] + end - starts[first] - start
+        return size
 
     def words(self, text: Sequence[Word], starts: list[int]) -> list[Word]:
         """The new text that a PRE makes."""

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, count
+from operator import attrgetter
+from typing import cast
 
 from eliza.engine.alike import Alike
-from eliza.engine.words import AT_EDGE, Marks, Reading, Word, marks_for, spells
+from eliza.engine.words import AT_EDGE, Reading, Word, marks_for, spells
 from eliza.script.language import Include, Options, Rewrite, Rewrites, WordList, word_or_affix
 from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 
 _EDGE = frozenset((AT_EDGE,))
-_END = Reading((Word("", "", _EDGE, _EDGE),))
+_END = Reading((Word("", "", _EDGE, _EDGE, 0),))
+_PHRASES = attrgetter("phrases")
 _BETWEEN = "\udfff"  # half a character, which no text holds
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
 
@@ -43,10 +47,10 @@ class Phrase:
         everything = after + self.elements + before
         tests = {offset: marks_for(element, settings) for offset, element in enumerate(everything, -len(after))}
         self.first = tests.pop(0)
-        self.next: Marks | None = tests.get(1)
+        self.next = tests.pop(1, None)
         self.others = tuple(tests.items())
         self.priority = (-len(everything) - self.options.plain, -sum(map(_exactness, everything)), -self.length)
-        self.is_alone = not self.others and not self.options.plain  # the first word settles whether it applies
+        self.is_alone = len(everything) == 1 and not self.options.plain  # the first word settles whether it applies
         self.order = order
         self.spelled = self.elements[0] if isinstance(self.elements[0], str) else ""  # orders the rows of one list
         self.is_whole_word = _exactness(self.elements[0]) >= _WHOLE_WORD - 1
@@ -126,17 +130,24 @@ class RewriteIndex:
                     yield Phrase(rule, options, order, self._settings)
 
 
-def rewritten(readings: list[Reading], apply: Callable[[tuple[object, ...]], Reading], alike: Alike) -> list[Reading]:
+def fitting(pair: tuple[object, ...]) -> tuple[Phrase, ...]:
+    """Of the rules that may start at a reading, those that the next reading allows."""
+    reading, following = cast(tuple[Reading, Reading], pair)
+    return tuple([it for it in reading.phrases if it.next is None or not it.next.isdisjoint(following.forms)])
+
+
+def rewritten(
+    readings: list[Reading],
+    fitting: Callable[[tuple[object, ...]], tuple[Phrase, ...]],
+    apply: Callable[[tuple[object, ...]], Reading],
+    alike: Alike,
+) -> list[Reading]:
     """The readings, with each phrase that a rule fits made into one. `apply` takes the Phrase and then its readings."""
     result: list[Reading] = []
     padded, size, done = [*readings, _END], len(readings), 0
     is_plain: bool | None = None
-    for index, reading in enumerate(readings):
-        if not reading.phrases or index < done:
-            continue
-        if reading.expects is not None and reading.expects.isdisjoint(padded[index + 1].forms):
-            continue
-        for phrase in reading.phrases:
+    for index in compress(count(), map(_PHRASES, readings)):
+        for phrase in fitting((padded[index], padded[index + 1])) if index >= done else ():
             for offset, test in phrase.others:
                 at = index + offset
                 if test.isdisjoint(padded[at].forms if 0 <= at < size else _EDGE):

@@ -1,19 +1,18 @@
 """What a script's rewrites, word classes and locked phrases say about words, apart from its entries."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
 from eliza.engine.alike import Alike, Spellings
 from eliza.engine.rewriting import Column, RewriteIndex, as_cut
-from eliza.engine.words import Marks, affix_mark, marks_for
+from eliza.engine.words import Lock, affix_mark, marks_for
 from eliza.script.language import Include, Options, Rewrites, WordClass, WordList
 from eliza.script.model import Script
 from eliza.script.rules import Affix, Element, Group, Locked, may_be_edge
 from eliza.script.settings import Settings
-
-Lock = tuple[int, int, tuple[Marks, ...]]
 
 
 def members(elements: Iterable[Element]) -> Iterator[str | Affix]:
@@ -41,9 +40,10 @@ class Vocabulary:
         self._classes: defaultdict[str, list[tuple[int, Options]]] = defaultdict(list)
         self._class_columns: list[tuple[Column, int, Options]] = []
         self._locks: defaultdict[str, list[Lock]] = defaultdict(list)
-        named = [*self._file_classes(classes, lists), *self._file_locked(locked)]
+        named = [*self._file_classes(classes, lists)]
         for phrase in self.rewrites.phrases + self.echoes.phrases:
             named += members(phrase.elements + as_cut(phrase.options.after + phrase.options.before, settings))
+        named += self._file_locked(locked, Counter(named))
 
         words = dict.fromkeys(word for word in named if isinstance(word, str))
         affixes = dict.fromkeys(affix for affix in named if isinstance(affix, Affix))
@@ -75,14 +75,22 @@ class Vocabulary:
                     self._classes[mark].append((order, word_class.options))
                     yield each
 
-    def _file_locked(self, locked: tuple[Locked, ...]) -> Iterator[str | Affix]:
-        """A phrase is filed under its longest word, which is likely to be its rarest."""
+    def _file_locked(self, locked: tuple[Locked, ...], uses: Counter[str | Affix]) -> Iterator[str | Affix]:
+        """A phrase is filed under its *anchor*: the word likely to be rarest, being long and little used elsewhere."""
+
+        def commonness(element: Element) -> float:
+            words = members([element])
+            return (
+                math.inf
+                if may_be_edge(element) or element == 1
+                else sum((1 + 9 * uses[it]) / _letters(it) ** 2 for it in words)
+            )
+
         for number, entry in enumerate(locked):
             for phrase in entry.phrases:
                 if elements := as_cut(phrase, self._settings):
                     tests = tuple(marks_for(element, self._settings) for element in elements)
-                    sizes = [-1 if may_be_edge(it) else min(map(_letters, members([it])), default=0) for it in elements]
-                    place = sizes.index(max(sizes))
+                    place = elements.index(min(elements, key=commonness))
                     for mark in tests[place]:
                         self._locks[mark].append((number, place, tests))
                     yield from members(elements)

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from eliza.engine.rewriting import Phrase
 
 Marks = frozenset[str]
+Lock = tuple[int, int, tuple[Marks, ...]]  # a locked entry's number, the place of its phrase's anchor, and the phrase
 ANY_WORD, AT_EDGE = "word", "edge"
+NO_MARKS: Marks = frozenset()
+ANYTHING: Marks = frozenset((ANY_WORD, AT_EDGE))
 MEMO_SIZE, MEMO_KEY_LENGTH = 50_000, 100
 
 _Key = TypeVar("_Key", str, tuple[object, ...])
@@ -52,13 +55,14 @@ def marks_for(element: Element, settings: Settings) -> Marks:
 class Word:
     """One word of the text."""
 
-    __slots__ = ("as_echo", "classes", "echo", "entry", "forms", "key", "lowered", "marks", "token")
+    __slots__ = ("as_echo", "bits", "classes", "echo", "entry", "forms", "key", "lowered", "marks", "token")
 
-    def __init__(self, token: str, key: str, marks: Marks, forms: Marks) -> None:
+    def __init__(self, token: str, key: str, marks: Marks, forms: Marks, bits: int) -> None:
         self.token = self.echo = token  # both led by their space; `echo` is what copying the word into a reply gives
         self.key = key
         self.marks = marks
         self.forms = forms  # the marks, and the other spellings that the word might stand for even if it is known
+        self.bits = bits  # for the sieve
         self.entry: Entry | None = None
         self.classes: Sequence[Options] = ()
         self.lowered: Word | None = None  # the word without the capital that it owed to starting a sentence
@@ -69,7 +73,8 @@ class Reading:
     """What the scan does with a typed word, or with a phrase that a rewrite has taken."""
 
     __slots__ = (
-        "becomes", "delimiter", "expects", "flags", "forms", "keywords", "line", "locks", "phrases", "plain", "typed"
+        "becomes", "delimiter", "flags", "forms", "keywords", "line", "lock_company", "locks", "phrases", "plain",
+        "typed",
     )  # fmt: skip
 
     def __init__(self, typed: tuple[Word, ...]) -> None:
@@ -81,8 +86,8 @@ class Reading:
         self.line: int | None = None  # of the substitution or rewrite that made `becomes`
         self.plain: Reading | None = None  # the word before a rule about it alone, for a longer rule to start from
         self.phrases: tuple[Phrase, ...] = ()  # rewrites that may start here, best first
-        self.expects: Marks | None = None  # the next word needs one of these for any of them to fit
-        self.locks: tuple[tuple[int, int, tuple[Marks, ...]], ...] = ()  # locked entry, place in its phrase, the phrase
+        self.locks: tuple[Lock, ...] = ()  # that this word anchors
+        self.lock_company: Marks = NO_MARKS  # for any of those to be there, a neighbour needs one of these
 
 
 class Memo(dict[_Key, _Value]):

@@ -158,3 +158,8 @@ def test_first_keyword_sees_the_whole_input():
     assert talk(first, "say x, why?", "say x, y") == ["A question.", "You said x."]
     with pytest.raises(eliza.ScriptError, match="did you mean say"):
         script("", "(first sai)")
+
+
+def test_none_sees_the_last_clause_that_is_not_empty():
+    echoing = eliza.parse("(@settings (clauses each)) (Hi.) (NONE ((0) (So 1?)))")
+    assert talk(echoing, "Well, it broke.") == ["So it broke?"]
