@@ -13,6 +13,7 @@ from eliza.corpus.names import Role, exact_role, plain, role_of, roles_of_initia
 
 HEADER_WITHIN = 50  # rows
 _SAMPLE = 200  # rows whose values help to tell columns apart
+_SPEECH_WORDS = names.TEXT_COLUMNS | names.USER_COLUMNS | names.REPLY_COLUMNS | {"question", "answer", "says"}
 _FLAGS = (
     "For one utterance a row, give --speaker-column and --text-column; for one exchange a row, --user-column and "
     "--reply-column. Each takes a name, or a number from 1; add --no-header if the first row is already dialogue."
@@ -38,6 +39,7 @@ class Layout:
     order: int | None = None
     time: int | None = None
     taught: int | None = None
+    width: int = 0
 
 
 @lru_cache(maxsize=4096)
@@ -52,11 +54,7 @@ def _side(name: str) -> Role | None:
     if name in names.USER_COLUMNS or name in names.REPLY_COLUMNS:
         return Role.USER if name in names.USER_COLUMNS else Role.BOT
     words = name.split()
-    if len(words) == 2 and words[1] in names.TEXT_COLUMNS | names.USER_COLUMNS | names.REPLY_COLUMNS | {
-        "question",
-        "answer",
-        "says",
-    }:
+    if len(words) == 2 and words[1] in _SPEECH_WORDS:
         return _side(words[0])
     return None if name in ("model", "participant", "operator", "provider") else exact_role(name)
 
@@ -71,20 +69,20 @@ def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
     flags = (options.speaker_column, options.text_column, options.user_column, options.reply_column)
     flagged = {column_name(flag) for flag in flags if flag and not flag.isdecimal()}
     speakers = names.SPEAKER_COLUMNS | names.LESSER_SPEAKER_COLUMNS | names.LESSER_TEXT_COLUMNS | flagged
-    return len({column_name(cell) for cell in cells if column_name(cell) in speakers or holds_speech(cell)}) >= 2
+    found = {column_name(cell) for cell in cells if column_name(cell) in speakers or holds_speech(cell)}
+    return len(found - ({"q", "a"} - flagged)) >= 2 or {"q", "a"} <= found  # alone, a letter is more likely speech
 
 
-def find_layout(rows: list[Row], options: ReadOptions, *, keyed: bool = False) -> tuple[int, Layout]:
-    """How many rows stand above the data, and its layout. The first row of a `keyed` table is surely its header."""
+def find_layout(rows: list[Row], options: ReadOptions, *, keyed: bool = False) -> tuple[int, Row | None, Layout]:
+    """How many rows stand above the data, the header, and the layout. A `keyed` table surely starts with a header."""
     top = rows[:HEADER_WITHIN]
     start = next((index + 1 for index, row in enumerate(top) if keyed or is_header(row.cells, options)), None)
     if start is None or (options.no_header and not keyed):
         start = _first_full_row(top)
-        if not options.no_header and not any(map(exact_role, top[start].cells)) and not _by_initials(rows[start:]):
-            start += 1
-        else:
-            return start, _Columns(Row(rows[start].place, ()), rows[start : start + _SAMPLE], options).layout()
-    return start, _Columns(rows[start - 1], rows[start : start + _SAMPLE], options).layout()
+        if options.no_header or _starts_with_speaker(rows[start : start + _SAMPLE]):
+            return start, None, _Columns(Row(rows[start].place, ()), rows[start : start + _SAMPLE], options).layout()
+        start += 1
+    return start, rows[start - 1], _Columns(rows[start - 1], rows[start : start + _SAMPLE], options).layout()
 
 
 def _first_full_row(rows: list[Row]) -> int:
@@ -93,8 +91,24 @@ def _first_full_row(rows: list[Row]) -> int:
     return next(index for index, count in enumerate(filled) if count >= sorted(filled)[len(filled) // 2])
 
 
-def _by_initials(rows: list[Row]) -> bool:
-    return any(roles_of_initials([row.cell(c) for row in rows[:_SAMPLE]]) for c in range(min(len(rows[0].cells), 20)))
+def _starts_with_speaker(rows: list[Row]) -> bool:
+    """Whether the first row is already dialogue: a column holds the speakers, and its first value is one of them."""
+    columns = ([row.cell(column) for row in rows] for column in range(min(len(rows[0].cells), 20)))
+    return any(
+        exact_role(values[0]) or roles_of_initials(values) or (values[0] in values[1:] and _are_speakers(values))
+        for values in columns
+    )
+
+
+def _are_speakers(values: list[str]) -> bool:
+    """Whether they are short, and either both sides have a common name or one side takes its share of the turns."""
+    values = list(filter(None, values))
+    if any(len(value) > 40 for value in values):
+        return False
+    common = sum(exact_role(value) is not None for value in values)
+    if {Role.USER, Role.BOT} <= set(map(role_of, values)) and 2 * common > len(values):
+        return True
+    return bool(roles_of_initials(values)) or (4 * common >= len(values) >= 2 * len(set(values)) > 2)
 
 
 class _Columns:
@@ -111,8 +125,10 @@ class _Columns:
             return [column for column in free if self.names[column] in known]
 
         conversation = self._flagged(self.options.conversation_column) or among(names.CONVERSATION_COLUMNS)
+        conversation = conversation or among(names.USER_ID_COLUMNS if core.pairs else set())[:1]
         return replace(
             core,
+            width=len(self.names),
             conversation=tuple(conversation or filter(self._repeats, among({"id"}))),
             order=next(iter(among(names.ORDER_COLUMNS)), None),
             time=next(iter(among(names.TIME_COLUMNS)), None),
@@ -199,12 +215,7 @@ class _Columns:
         return 2 * len(set(values)) <= len(values) > 0
 
     def _holds_roles(self, column: int) -> bool:
-        values = self._values(column)
-        if any(len(value) > 40 for value in values):
-            return False
-        roles = set(map(role_of, values))
-        told = {Role.USER, Role.BOT} <= roles and 2 * sum(exact_role(v) is not None for v in values) > len(values)
-        return told or bool(roles_of_initials(values))
+        return _are_speakers(self._values(column))
 
     def _prose(self, taken: list[int]) -> list[int]:
         """The columns that could be speech: they hold words, and are not known to be something else."""

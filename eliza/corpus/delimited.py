@@ -14,6 +14,7 @@ from eliza.corpus.names import exact_role
 
 _SEPARATORS = "\t;,|"
 _DECLARATION = re.compile(r'"?sep=([^\n"\w])"?[,;\t]*\n', re.IGNORECASE)  # Excel's first line
+_LABEL = re.compile(r"[^:]{0,60}[^\d\s:] ?:(?!//)")
 
 
 def is_table(text: str, options: ReadOptions) -> bool:
@@ -26,7 +27,20 @@ def is_table(text: str, options: ReadOptions) -> bool:
             if ":" not in cells[0] and is_header(cells, options) and 2 * _width_share(rows[index:], len(cells)) > 1:
                 return True
     rows = _head(text, "\t")
-    return 2 * sum(len(row) > 1 and any(exact_role(c) and ":" not in c for c in row) for row in rows) > len(rows)
+    tabbed = [row for row in rows if len(row) > 1 and row[0] and not any(map(_LABEL.match, row[:-1]))]
+    return 2 * sum(len(row[0]) <= 40 and not _LABEL.match(row[-1]) for row in tabbed) > len(rows)
+
+
+def is_labelled(text: str) -> bool:
+    """Whether a file named as a table holds plain lines such as `User: Well, no.`"""
+    lines = [line for line in text[:65536].split("\n") if line.strip()][:HEADER_WITHIN]
+    labels = (re.match(r'"?([^\W\d][\w .]{0,39}): \w', line) for line in lines)
+    return 3 * sum(bool(label and exact_role(label[1])) for label in labels) > len(lines)
+
+
+def unquoted(text: str) -> str:
+    """A spreadsheet with one column puts quotes round the lines that hold a separator."""
+    return re.sub(r'(?m)^"(.*)"$', lambda line: line[1].replace('""', '"'), text)
 
 
 def delimited_rows(text: str, name: str, options: ReadOptions) -> list[Row]:
@@ -37,6 +51,10 @@ def delimited_rows(text: str, name: str, options: ReadOptions) -> list[Row]:
     try:
         return list(_rows(text, name, separator, quoted=True))
     except TranscriptError:
+        with suppress(TranscriptError):  # in a file typed by hand, spaces may follow a closing quote
+            return list(
+                _rows(re.sub(f'(?<=") +(?=[{re.escape(separator)}\n]|\\Z)', "", text), name, separator, quoted=True)
+            )
         if separator != "\t" or re.search(r'(^|\t)"[^"\t\n]*"(\t|$)', text[:4096], re.MULTILINE):
             raise
         return list(_rows(text, name, separator, quoted=False))  # many programs write TSV with no quoting
@@ -61,7 +79,7 @@ def _fit(rows: list[list[str]], options: ReadOptions) -> tuple[bool, int]:
 
 def _rows(text: str, name: str, separator: str, *, quoted: bool) -> Iterator[Row]:
     reader = csv.reader(
-        io.StringIO(re.sub('(?<=") +(?=\n|\\Z)', "", text)),
+        io.StringIO(text),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=separator != " ",

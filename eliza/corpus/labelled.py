@@ -1,15 +1,24 @@
 """Labelled text: `Client: …` and `Therapist: …`, among titles, timestamps and wrapped lines."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from statistics import median, mode
 
 from eliza.corpus.account import Account
 from eliza.corpus.lines import Kind, Line, is_name, read_line
 from eliza.corpus.model import NoDialogueError, ReadOptions
-from eliza.corpus.names import NOT_SPEAKERS, TITLE_FIELDS, exact_role, plain, roles_of_initials, unnumbered
+from eliza.corpus.names import (
+    GREETINGS,
+    NOT_SPEAKERS,
+    TITLE_FIELDS,
+    Role,
+    exact_role,
+    plain,
+    roles_of_initials,
+    unnumbered,
+)
 from eliza.corpus.turns import Dialogue, Turn, exchanges_of
 
 
@@ -23,9 +32,17 @@ class _Speech:
     gap: int  # the blank lines before it
 
 
-def read_labelled(text: str, name: str, options: ReadOptions, account: Account) -> Iterator[Dialogue]:
-    lines = _without_cast_lists(_without_cue_numbers([read_line(*line) for line in enumerate(text.split("\n"), 1)]))
-    sections = _sections(lines, _speakers(lines, options), name, account)
+def numbered_lines(text: str, name: str) -> Iterator[tuple[str, str]]:
+    return ((f"{name}:{number}", line) for number, line in enumerate(text.split("\n"), 1))
+
+
+def read_labelled(
+    placed: Iterable[tuple[str, str]], name: str, options: ReadOptions, account: Account
+) -> Iterator[Dialogue]:
+    """The conversations in lines of text, each of which comes after its place."""
+    lines = _without_cast_lists(_in_usual_form(_without_cue_numbers([read_line(*line) for line in placed])))
+    sections = _sections(lines, _speakers(lines, options), account)
+    _note_stray_speakers([speech for section in sections for speech in section], account)
     if not sections:
         raise NoDialogueError(
             f'{name}: found no conversation. Each turn should start with its speaker, as in "User: hi".'
@@ -41,8 +58,23 @@ def read_labelled(text: str, name: str, options: ReadOptions, account: Account) 
 
 def _without_cue_numbers(lines: list[Line]) -> list[Line]:
     """Subtitle files number each cue on the line above its times."""
-    cues = {line.number for line, below in pairwise(lines) if below.kind is Kind.TIME and "-->" in below.text}
-    return [line for line in lines if line.number not in cues or line.kind is not Kind.TEXT or " " in line.text]
+    cues = {line for line, below in pairwise(lines) if below.kind is Kind.TIME and "-->" in below.text}
+    return [line for line in lines if line not in cues or line.kind is not Kind.TEXT or " " in line.text]
+
+
+def _in_usual_form(lines: list[Line]) -> list[Line]:
+    """A file keeps to one way of writing labels. A rare line in another, such as `About 10:30`, is wrapped speech."""
+    labelled = [line for line in lines if line.label]
+    firm = {line.label for line in labelled if not line.loose}
+    if 4 * sum(line.marked for line in labelled) < len(labelled):
+        lines = [line._replace(marked=False) if line.marked else line for line in lines]
+    slips: set[Line] = set()
+    if 4 * sum(line.loose for line in labelled) < len(labelled):
+        slips = {line for line in labelled if line.loose and not (line.speech and line.label in firm)}
+    unlisted = Counter(line.label for line in labelled if not line.listed and not _is_title_field(line))
+    if sum(count > 1 or exact_role(label) is not None for label, count in unlisted.items()) > 1:
+        slips |= {line for line in labelled if line.listed and line.label not in unlisted}  # a list inside a turn
+    return [line._replace(kind=Kind.TEXT, label="") if line in slips else line for line in lines] if slips else lines
 
 
 def _without_cast_lists(lines: list[Line]) -> list[Line]:
@@ -50,19 +82,34 @@ def _without_cast_lists(lines: list[Line]) -> list[Line]:
     result: list[Line] = []
     for _, group in groupby(lines, key=lambda line: line.kind in (Kind.BLANK, Kind.DIVIDER)):
         block = list(group)
-        cast = [line for line in block if line.label and not _is_title_field(line)]
+        header = list(takewhile(_may_be_in_header, block[:30]))
+        if len(header) < len(block):  # speech follows at once, so only a field such as the date can end the header
+            while header and not _is_title_field(header[-1]):
+                header.pop()
+        cast = [line for line in header if line.label and not _is_title_field(line)]
+        titled, end = any(map(_is_title_field, header)), len(result) + len(header)
         if (
-            any(map(_is_title_field, block))
-            and all(is_name(line.speech) and line.speech[-1] not in ".?!" for line in cast)
+            (any(" " in line.speech for line in cast) or (titled and _is_title_field(header[-1])))
+            and (titled or (len(cast) > 1 and not any(line.label for line in result[-30:])))
             and len({line.label for line in cast}) == len(cast)
-            and (any(" " in line.speech for line in cast) or _is_title_field(block[-1]))
-            and not (cast and len(block) == len(lines))
+            and any(line.label for line in lines[end : end + 30])
         ):
-            block = (
-                [line._replace(label="title") if line in cast else line for line in block] if len(block) < 30 else block
-            )
+            block = [line._replace(label="title") if line in cast else line for line in block]
         result += block
     return result
+
+
+def _may_be_in_header(line: Line) -> bool:
+    return not line.label or _is_title_field(line) or _names_somebody(line.speech)
+
+
+def _names_somebody(speech: str) -> bool:
+    """`Dr van Dijk` does; `Hello Anna`, `I am Anna` and `I SEE` do not."""
+    if not is_name(speech) or speech[-1] in ".?!" or speech.isupper() or not speech[0].isalpha():
+        return False
+    words = speech.split()
+    in_capitals = all(not word.islower() or word in ("van", "von", "de", "der", "ap") for word in words)
+    return in_capitals and plain(words[0]) not in GREETINGS and "'" not in words[0][1:3]
 
 
 def _is_title_field(line: Line) -> bool:
@@ -91,17 +138,29 @@ def _speakers(lines: list[Line], options: ReadOptions) -> set[str]:
     speakers = {plain(line.label) for line in likely if is_speaker(line)}
     speakers |= {plain(line.label) for line in labelled} & flagged
     if len(speakers) < 2 or roles_of_initials(list(counts)):  # too short for anyone to speak twice
-        speakers |= {plain(label) for label in counts if is_name(label) or not capitalised}
+        names = [label for label in counts if is_name(label) or not capitalised]
+        if len(names) > 2 and counts[lines[0].label] == 1 and lines[1].kind is Kind.BLANK:  # a title with a colon
+            names = [label for label in names if label != lines[0].label]
+        speakers |= set(map(plain, names))
     return speakers
 
 
-def _sections(lines: list[Line], speakers: set[str], name: str, account: Account) -> list[list[_Speech]]:
+def _note_stray_speakers(turns: list[_Speech], account: Account) -> None:
+    """A lone `Doctor:` among many a `Therapist:` may be a wrapped line."""
+    counts = Counter(unnumbered(turn.speaker) for turn in turns)
+    usual = {exact_role(name) for name, count in counts.items() if count > 2} & {Role.USER, Role.BOT}
+    for turn in turns:
+        if counts[unnumbered(turn.speaker)] == 1 and exact_role(turn.speaker) in usual:
+            account.assume("labels that stand only once, read as speakers", turn.place)
+
+
+def _sections(lines: list[Line], speakers: set[str], account: Account) -> list[list[_Speech]]:
     """The turns of the file, parted at each rule, heading or new title."""
     sections: list[list[_Speech]] = [[]]
     titles: set[str] = set()
     gap = 0
-    for line in lines:
-        place, section = f"{name}:{line.number}", sections[-1]
+    for index, line in enumerate(lines):
+        place, section = line.place, sections[-1]
         if line.kind is Kind.BLANK:
             gap += 1
             continue
@@ -110,13 +169,15 @@ def _sections(lines: list[Line], speakers: set[str], name: str, account: Account
         if line.label and plain(line.label) in speakers:
             section.append(_Speech(line.label, [line.speech], place, gap))
         elif line.kind is Kind.COMMENT:
-            account.skip_routinely("comment lines", place)
+            (account.skip if section and not gap else account.skip_routinely)("comment lines", place)
+            continue
         elif line.kind is Kind.DIVIDER or (gap and _shape(line) in titles):
             account.skip_routinely("headings and rules, each of which starts a conversation", place)
             sections.append([])
-        elif not section:
+        elif not section or (titles and gap and _is_new_title(line, lines[index + 1 : index + 3], section)):
             account.skip("title lines, before anyone speaks", place)
             titles.add(_shape(line))
+            sections.append([])
         elif line.kind is Kind.ASIDE and any(section[-1].parts) and (gap or not line.indented):
             account.skip("asides on a line of their own, such as [pause]", place)
         else:
@@ -129,6 +190,12 @@ def _sections(lines: list[Line], speakers: set[str], name: str, account: Account
             section[-1].parts.append(line.text)
         gap = 0
     return [section for section in sections if section]
+
+
+def _is_new_title(line: Line, below: list[Line], section: list[_Speech]) -> bool:
+    """Whether a short line stands alone, unpunctuated, above a turn of whoever opened the last conversation."""
+    opens = [(each.kind, each.label) for each in below] == [(Kind.BLANK, ""), (Kind.LABELLED, section[0].speaker)]
+    return opens and len(section) > 1 and any(section[-1].parts) and len(line.text) <= 60 and line.text[-1].isalnum()
 
 
 def _shape(line: Line) -> str:

@@ -19,12 +19,14 @@ class Kind(Enum):
 
 class Line(NamedTuple):
     kind: Kind
-    number: int
+    place: str
     text: str
     label: str = ""
     speech: str = ""
     marked: bool = False  # a timestamp or mark-up shows the label to be a speaker
     indented: bool = False
+    listed: bool = False  # a bullet or a number stands before the label
+    loose: bool = False  # the label has no colon, so it counts only in a file that is written that way
 
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?: ?[ap]\.?m\b\.?)?(?:Z|[+-]\d\d:?\d\d| UTC| GMT)?"
@@ -32,7 +34,7 @@ _DATE = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:\d\d? [a-z]{3,9}\.?|[a-z]{3,9}\.? 
 _TIME = rf"(?:{_DATE}(?:,? |T| at ))?{_CLOCK}(?: ?(?:-->|[-–]) ?{_CLOCK})?"
 _BRACKETED = rf"(?:[\[(<] ?(?:{_TIME}|{_DATE}) ?[\])>]|#\d\d:\d\d:\d\d-\d#)"
 _STAMP = rf"(?:{_BRACKETED}|{_TIME})"
-_NAME = r"(?P<name>[^\W\d_][^:：\[\]()<>*,;!?\"“”|\t]{0,39}?)"
+_NAME = r"(?P<name>(?:[^\W\d_]{2,20}, )??[^\W\d_][^:：\[\]()<>*,;!?\"“”|\t]{0,39}?)"
 _MANNER = r"(?: ?[(\[](?P<manner>[^()\[\]]{1,60})[)\]])?"
 _BOLD = r"(?:\*\*|__|\*)?"
 
@@ -45,12 +47,17 @@ _LEAD = _pattern(
     rf"(?:[-*•>] |\d{{1,5}}[.)]? )??(?P<stamp>{_BOLD}{_STAMP}{_BOLD}(?: ?[-–—|:])? ?)|[-*•>] |\d{{1,5}}[.)]? "
 )
 _LABEL = _pattern(
-    rf"{_BOLD}{_NAME}{_BOLD}(?:,? ?(?:[-–] )?(?P<stamp>{_STAMP}))?{_MANNER}{_BOLD} ?(?:(?<!\d):|:(?!\d\d)|：)(?!//)(?:\*\*|__)?"
+    rf"{_BOLD}{_NAME}{_BOLD}(?:,? ?(?:[-–] )?(?P<stamp>{_STAMP}))?{_MANNER}{_BOLD}"
+    r" ?(?:(?<!\d):|:(?!\d\d)|：)(?!//)(?:\*\*|__)?"
 )
+_PHONE_LABEL = _pattern(r"[\u202a~]?(?P<name>\+\d[\d ()-]{6,20})\u202c?:")
 _MARKED_LABELS = (
     _pattern(r"<(?:v(?:\.\w+)? )?(?P<name>[^\W\d][^<>/]{0,39})>(?!.*</(?!v>))"),  # IRC and WebVTT
-    _pattern(rf"{_BOLD}{_NAME}{_BOLD},? (?:[-–] )?(?P<stamp>{_STAMP})$"),  # the speech follows on the next line
+    _pattern(  # the speech follows on the next line
+        rf"\[?{_BOLD}{_NAME}{_BOLD}\]?,? (?:[-–—] )?(?:(?:today|yesterday) at )?(?P<stamp>{_STAMP})$"
+    ),
 )
+_BARE_LABEL = _pattern(rf"{_BOLD}{_NAME}{_BOLD}(?<!\.)$")  # after a timestamp only
 _ROLE_LABELS = (  # forms too loose for any name but a known one
     _pattern(rf"(?:#{{1,6}} )?{_BOLD}{_NAME}:?{_BOLD}:?$"),
     _pattern(r"\[(?P<name>[^\[\]]{1,40})\]:?"),
@@ -59,14 +66,14 @@ _ROLE_LABELS = (  # forms too loose for any name but a known one
 _STAMP_IN_SPEECH = _pattern(rf"^(?:{_BRACKETED}|\d\d:\d\d:\d\d(?= ))|(?<= ){_BRACKETED}$|</v>$")
 _ONLY_TIME = _pattern(rf"{_BRACKETED}|{_CLOCK} --> {_CLOCK}.*|(?=.*:.*:|{_DATE}|0){_TIME}")
 _EVENT = _pattern(rf"\[?{_DATE},? {_CLOCK}(?:\]| -) .*")
-_ASIDE = _pattern(r"\[[^\[\]]*\]|\([^()]{1,40}\)|page \d+(?: of \d+)?|- ?\d+ ?-|(?:the )?end of \w+\.?")
+_ASIDE = _pattern(r"\[[^\[\]]*\]|\([^() ]+(?: [^() ]+){0,2}\)|page \d+(?: of \d+)?|- ?\d+ ?-|(?:the )?end of \w+\.?")
 _RULE = re.compile(r"[-=*_~#—–]{3}[-=*_~#—– ]*|(?:[-*] ){2,}[-*]|[-=*]{3,} .{1,100} [-=*]{3,}|#{2,6} .*")
 _HEADING = re.compile(r"[#*\[ ]*(\w+) (?:#|no\.? ?|nr\.? ?)?\d{1,6}(?:[\]*]*|(?: ?[:(]| [-–—]|\. ).{0,100})", re.I)
 
 
-def read_line(number: int, raw: str) -> Line:
+def read_line(place: str, raw: str) -> Line:
     text = raw.replace("\u200e", "").strip()  # chat apps sprinkle direction marks over their exports
-    line = Line(Kind.TEXT, number, text, indented=raw[:1] in (" ", "\t"))
+    line = Line(Kind.TEXT, place, text, indented=raw[:1] in (" ", "\t"))
     if not text:
         return line._replace(kind=Kind.BLANK)
     head = re.sub(r"\s+", " ", text[:400])
@@ -93,17 +100,27 @@ def _is_heading(head: str) -> bool:
 def _labelled(line: Line, head: str) -> Line | None:
     lead = _LEAD.match(head)
     start = lead.end() if lead else 0
-    for pattern in (*_MARKED_LABELS, _LABEL, *_ROLE_LABELS):
+    stamped = bool(lead and lead["stamp"])
+    for pattern in (*_MARKED_LABELS, _LABEL, *_ROLE_LABELS, *(_PHONE_LABEL, _BARE_LABEL) * stamped):
         if not (found := pattern.match(head, start)):
             continue
         name, parts = found["name"].strip(), found.groupdict()
         if len(name.split()) > 4 or (pattern in _ROLE_LABELS and (name.islower() or not exact_role(name))):
             continue
+        if ("," in name or pattern is _BARE_LABEL) and not is_name(name):
+            continue
         if exact_role(parts.get("manner") or ""):
             name = f"{name} ({parts['manner']})"
         speech = _STAMP_IN_SPEECH.sub("", _after(line.text, head[: found.end()])).strip()
-        marked = bool((lead and lead["stamp"]) or (parts.get("stamp") and is_name(name))) or head[start] == "<"
-        return line._replace(kind=Kind.LABELLED, label=name, speech=speech, marked=marked)
+        marked = (stamped and pattern is not _BARE_LABEL) or bool(parts.get("stamp") and is_name(name))
+        return line._replace(
+            kind=Kind.LABELLED,
+            label=name,
+            speech=speech,
+            marked=marked or head[start] == "<",
+            listed=bool(lead) and not stamped,
+            loose=pattern is not _LABEL and pattern is not _PHONE_LABEL and not found[0].rstrip("*_ ").endswith(":"),
+        )
     return None
 
 

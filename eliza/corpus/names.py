@@ -65,6 +65,10 @@ NOT_SPEAKERS = _names("""
     monday tuesday wednesday thursday friday saturday sunday uwaga nodyn
 """)
 
+GREETINGS = _names(
+    "hi hello hey good thanks thank bye goodbye yes no ok okay welcome dear sorry czesc dzien witam helo"
+)
+
 TEXT_COLUMNS = _names("""
     text utterance utterance_text content message message_text msg body value parts sentence said speech words
     transcription tekst tresc wypowiedz wiadomosc testun neges nachricht aussage texte texto mensaje
@@ -80,6 +84,7 @@ CONVERSATION_COLUMNS = frozenset(
     for name in HEADINGS | {"conv", "convo", "thread", "ticket"}
     for ending in ("", " id", "id", " no", " nr", " number", " name")
 ) | _names("id_rozmowy nr_rozmowy")
+USER_ID_COLUMNS = _names("user_id client_id patient_id customer_id")  # of a table of pairs with no conversation column
 ORDER_COLUMNS = _names("""
     utterance_id utterance_idx utterance_index utterance_number turn turn_id turn_no turn_number turn_index turn_idx
     order seq sequence position

@@ -6,9 +6,17 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from eliza.corpus.account import Account, listed
-from eliza.corpus.delimited import delimited_rows, is_table
-from eliza.corpus.labelled import read_labelled
-from eliza.corpus.model import MAX_BYTES, MAX_EXCHANGES, NoDialogueError, ReadOptions, Transcript, TranscriptError
+from eliza.corpus.delimited import delimited_rows, is_labelled, is_table, unquoted
+from eliza.corpus.labelled import numbered_lines, read_labelled
+from eliza.corpus.model import (
+    MAX_BYTES,
+    MAX_EXCHANGES,
+    MAX_LINES,
+    NoDialogueError,
+    ReadOptions,
+    Transcript,
+    TranscriptError,
+)
 from eliza.corpus.names import plain
 from eliza.corpus.records import read_json
 from eliza.corpus.sources import find_sources
@@ -106,10 +114,12 @@ def _dialogues(data: bytes, name: str, options: ReadOptions, account: Account) -
         raise NoDialogueError(f"{name}: is empty")
     if _STARTS_AS_JSON.match(text) or (suffix in (".json", ".jsonl", ".ndjson") and text.lstrip()[0] in "[{"):
         return read_json(text, name, options, account)
+    _check_limit(text.count("\n"), MAX_LINES, "lines", name)
     text = normalise(text)
-    if suffix in (".csv", ".tsv", ".tab") or is_table(text, options):
+    named_as_table = suffix in (".csv", ".tsv", ".tab")
+    if is_table(text, options) or (named_as_table and not is_labelled(text)):
         return read_table(delimited_rows(text, name, options), name, options, account)
-    return read_labelled(text, name, options, account)
+    return read_labelled(numbered_lines(unquoted(text) if named_as_table else text, name), name, options, account)
 
 
 def _distinct_labels(dialogues: list[Dialogue]) -> list[str]:

@@ -1,11 +1,13 @@
 """Rows of cells, from CSV, a workbook or JSON records: one utterance a row, or one exchange a row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from eliza.corpus.account import Account
 from eliza.corpus.columns import Layout, Row, find_layout
+from eliza.corpus.labelled import read_labelled
 from eliza.corpus.model import Exchange, NoDialogueError, ReadOptions, TranscriptError
 from eliza.corpus.names import plain
 from eliza.corpus.turns import Dialogue, Turn, exchanges_of, whole
@@ -13,24 +15,56 @@ from eliza.files import normalise
 
 # What a spreadsheet leaves of an utterance that began with "-" or "=", having taken it for a formula.
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#ERROR!", "#NAZWA?", "#NOM?"}
+_TOTALS = {"total", "totals", "grand total", "sum", "razem", "suma", "cyfanswm", "summe", "gesamt"}
 
 
 def read_table(
     raw: Iterable[Row], name: str, options: ReadOptions, account: Account, *, keyed: bool = False
 ) -> Iterator[Dialogue]:
     tidied = (Row(row.place, [normalise(cell).strip() for cell in row.cells]) for row in raw)
-    rows = [row for row in tidied if any(row.cells)]
+    rows = [row for row in tidied if any(row.cells) and (keyed or not _is_markdown_rule(row))]
     if not rows:
         raise NoDialogueError(f"{name}: is empty")
-    start, layout = find_layout(rows, options, keyed=keyed)
-    for row in rows[: max(start - 1, 0)]:
-        account.skip("title rows, above the header", row.place)
-    for label, group in _conversations(rows[start:], rows[start - 1] if start else None, layout):
+    if not keyed and all(sum(map(bool, row.cells)) == 1 and len(row.cells) == len(rows[0].cells) for row in rows):
+        lines = ((row.place, line) for row in rows for line in max(row.cells).split("\n"))
+        yield from read_labelled(lines, name, options, account)  # text that was pasted into one column
+        return
+    start, header, layout = find_layout(rows, options, keyed=keyed)
+    for row in rows[: start - bool(header)]:
+        account.skip("title rows, above the table", row.place)
+    if not keyed and rows[start:] and _is_total(rows[-1]):
+        account.skip("rows of totals", rows.pop().place)
+    by_turns = layout.pairs and _takes_turns(rows[start:], layout)
+    for label, group in _conversations(rows[start:], None if keyed else header, layout):
         ordered = _in_order(group, layout, account)
-        if layout.pairs:
+        if by_turns:
+            yield Dialogue(label, exchanges_of(list(_sides(ordered, layout, account)), ReadOptions(), account))
+        elif layout.pairs:
             yield Dialogue(label, list(whole((_pair(row, layout, account) for row in ordered), account)))
         else:
             yield Dialogue(label, exchanges_of(list(_turns(ordered, layout, account)), options, account))
+
+
+def _is_markdown_rule(row: Row) -> bool:
+    return not row.cells[0] and all(re.fullmatch(":?-{3,}:?", cell) for cell in row.cells if cell)
+
+
+def _is_total(row: Row) -> bool:
+    first, *others = filter(None, row.cells)
+    return plain(first) in _TOTALS and not any(map(str.isalpha, "".join(others)))
+
+
+def _takes_turns(rows: list[Row], layout: Layout) -> bool:
+    """Whether each speaker has a column, and each turn a row of its own, as in a play."""
+    filled = Counter((bool(row.cell(layout.first)), bool(row.cell(layout.second))) for row in rows)
+    return min(filled[True, False], filled[False, True]) > filled[True, True]
+
+
+def _sides(rows: list[Row], layout: Layout, account: Account) -> Iterator[Turn]:
+    for row in rows:
+        for speaker, column in (("user", layout.first), ("bot", layout.second)):
+            if row.cell(column):
+                yield Turn(speaker, _speech(row, column, account), row.place)
 
 
 def _conversations(rows: list[Row], header: Row | None, layout: Layout) -> Iterable[tuple[str, list[Row]]]:
@@ -42,9 +76,9 @@ def _conversations(rows: list[Row], header: Row | None, layout: Layout) -> Itera
         if header and all(plain(row.cell(c)) == plain(header.cell(c)) for c in (layout.first, layout.second)):
             count += 1
             continue
-        if header and any(row.cells[len(header.cells) :]):
+        if any(row.cells[layout.width :]):
             raise TranscriptError(
-                f"{row.place}: this row has {len(row.cells)} cells, and the header has {len(header.cells)}. "
+                f"{row.place}: this row has {len(row.cells)} cells, and the table has {layout.width} columns. "
                 "Put double quotes around any text that holds the separator."
             )
         if key:
@@ -89,16 +123,12 @@ def _pair(row: Row, layout: Layout, account: Account) -> tuple[Exchange, str]:
 
 
 def _turns(rows: list[Row], layout: Layout, account: Account) -> Iterator[Turn]:
-    speaker = ""
+    speaker, speakers = "", {row.cell(layout.first) for row in rows if row.cell(layout.second)}
     for row in rows:
         named, text = row.cell(layout.first).rstrip(": "), _speech(row, layout.second, account)
         if not text:
             account.skip("rows with no text", row.place)
-            if (
-                named
-                and sum(map(bool, row.cells)) == 1
-                and not any(r.cell(layout.first) == named and r.cell(layout.second) for r in rows[:20])
-            ):
+            if row.cell(layout.first) not in speakers:
                 continue  # a footer or a subheading, and no speaker
         elif not named and speaker:
             account.assume("rows with no speaker, read as part of the turn above", row.place)

@@ -24,7 +24,7 @@ class Dialogue(NamedTuple):
 
 def exchanges_of(turns: list[Turn], options: ReadOptions, account: Account) -> list[Exchange]:
     """Each stretch of the user's speech, with the stretch of the bot's that follows it."""
-    roles = _cast(turns, options)
+    roles = _cast(turns, options, account)
     exchanges: list[Exchange] = []
     asked: Turn | None = None
     for role, group in groupby(_spoken(turns, roles, account), key=lambda turn: roles[plain(turn.speaker)]):
@@ -63,7 +63,13 @@ def _spoken(turns: list[Turn], roles: dict[str, Role], account: Account) -> Iter
             yield turn
 
 
-def _cast(turns: list[Turn], options: ReadOptions) -> dict[str, Role]:
+def _system_answers(turns: list[Turn]) -> bool:
+    """Some sets call their bot `System`."""
+    runs = groupby(role_of(turn.speaker) is Role.SYSTEM for turn in turns)
+    return len(list(runs)) > 3
+
+
+def _cast(turns: list[Turn], options: ReadOptions, account: Account) -> dict[str, Role]:
     """The role of each speaker, by plain name. One who has none is left out on the user's orders."""
     spellings = {plain(turn.speaker): turn.speaker for turn in turns}
     flagged = {plain(name): Role.USER for name in options.user} | {plain(name): Role.BOT for name in options.bot}
@@ -82,11 +88,14 @@ def _cast(turns: list[Turn], options: ReadOptions) -> dict[str, Role]:
         return dict.fromkeys(others, opposite) | (known if opposite in known.values() else system) | named
 
     roles = known | roles_of_initials(others)
+    if not roles and len(others) == 2 and "t" in others and max(map(len, others)) > 1:
+        account.assume("conversations where T was taken for the therapist (else give --bot NAME)", turns[0].place)
+        roles = {"t": Role.BOT}
     unknown = [name for name in others if name not in roles]
     missing = {Role.USER, Role.BOT} - set(roles.values())
     if len(unknown) == len(missing) == 1:
         return roles | {unknown[0]: missing.pop()}
-    if len(others) <= 1:  # a monologue has no exchange, whoever gives it
+    if len(others) <= 1 and not (system and _system_answers(turns)):  # a monologue has no exchange
         return dict.fromkeys(others, Role.USER) | roles
     if missing:
         raise TranscriptError(

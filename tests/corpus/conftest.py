@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pytest
+
+from eliza.corpus import ReadOptions, read_transcripts
+
+
+@pytest.fixture
+def notes():
+    return []
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch, notes):
+    """read("a.csv", content, bot=("Ann",)) saves the file and gives each conversation as (user, reply) pairs."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(name, content=None, **options):
+        if content is not None:
+            Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        transcripts = read_transcripts([name], ReadOptions(**options), warn=notes.append)
+        return [[(exchange.user, exchange.reply) for exchange in t.exchanges] for t in transcripts]
+
+    return run
