@@ -1,0 +1,195 @@
+import re
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import eliza
+from benchmarks.reflection import misses, read_sentences
+from eliza.corpus import read_transcripts
+from eliza.library import BUNDLED
+
+
+@pytest.fixture(scope="module")
+def welsh():
+    return eliza.load("welsh")
+
+
+def answer(script, text):
+    return eliza.Conversation(script).reply(text)
+
+
+def test_over_a_hundred_families_of_words_raise_a_keyword(welsh):
+    assert len({key for family in welsh.classes for key in family.options.keys}) >= 100
+
+
+def test_all_its_wording_is_welsh(welsh):
+    assert "Rhaglen gyfrifiadur" in welsh.greeting
+    assert welsh.settings.language == "cy"
+    assert welsh.settings.messages[0] == "Dos ymlaen."
+    assert welsh.settings.farewell[0].startswith("Hwyl")
+    conversation = eliza.Conversation(welsh)
+    assert conversation.is_quit("Hwyl fawr!")
+    assert not conversation.is_quit("Ges i hwyl fawr")
+
+
+@pytest.mark.parametrize(
+    "text", ["Wyt ti'n berson go iawn?", "pwy wyt ti", "Ai peiriant ydych chi?", "Beth yw dy enw?"]
+)
+def test_it_tells_whoever_asks_that_it_is_a_program(welsh, text):
+    assert "rhaglen" in answer(welsh, text).lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "turned"),
+    [
+        ("Mae fy nhad yn fy ngharu i.", "Mae dy dad yn dy garu di."),
+        ("fy nyled, fy nain, fy mrawd, fy mam, fy ngardd", "dy ddyled, dy nain, dy frawd, dy fam, dy ardd"),
+        ("dy gath, dy waith, dy ddwylo, dy law, dy enw", "fy nghath, fy ngwaith, fy nwylo, fy llaw, fy enw"),
+        ("Dwi ddim yn mynd i weld neb.", "Dwyt ti ddim yn mynd i weld neb."),
+        ("Sai'n deall.", "Dwyt ti ddim yn deall."),
+        ("Dyna pam dwi'n hwyr.", "Dyna pam wyt ti'n hwyr."),
+        ("Mae gen i gar ac mae beic gyda fi.", "Mae gen ti gar ac mae beic gyda ti."),
+        ("Mae hi'n meddwl mod i'n ddiog.", "Mae hi'n meddwl dy fod ti'n ddiog."),
+        ("Prynais i lyfr i Siân.", "Prynaist ti lyfr i Siân."),
+        ("Es i'r dref.", "Est ti i'r dref."),
+        ("Mi ffonia i fory.", "Mi ffoni di fory."),
+        ("Fe wna i fy ngorau.", "Fe wnei di dy orau."),
+        ("Hoffwn i aros.", "Hoffet ti aros."),
+        ("Dw i 'di cael digon.", "Rwyt ti 'di cael digon."),
+        ("Rwyt ti'n chwerthin arna i.", "Dw i'n chwerthin arnat ti."),
+        ("Ydych chi'n fy nghlywed i?", "Ydw i'n dy glywed di?"),
+        ("Alli di ddweud wrtha i?", "Alla i ddweud wrthot ti?"),
+    ],
+)
+def test_it_turns_the_speaker_round(welsh, text, turned):
+    assert welsh.reflect(text) == turned
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mae'r morgais yn fantais.",
+        "Daeth neges i Huw.",
+        "Maen nhw'n byw yng Nghaerdydd.",
+        "Mi aeth hi i'r ysgol i fod yn athrawes.",
+        "Gallwn ni fynd yr haf nesaf.",
+        "Dywedodd hi wrtho i fynd.",
+    ],
+)
+def test_look_alikes_stay(welsh, text):
+    assert welsh.reflect(text) == text
+
+
+def test_it_reflects_real_sentences(welsh, shared):
+    sentences = read_sentences(shared("languages/welsh.jsonl"))
+    assert len(misses(welsh, sentences)) <= 0.08 * len(sentences)
+
+
+@pytest.mark.parametrize(
+    "opening", ["Dw i'n", "Dwi'n", "dwin", "Dwi’n", "Dw I'n", "Rwy'n", "Rydw i'n", "Rwyf yn", "Fi'n", "Wel, dwi"]
+)
+def test_every_dialect_gets_the_same_mutated_reply(welsh, opening):
+    assert answer(welsh, f"{opening} methu cysgu.") == "Beth fyddai'n dy helpu di i gysgu?"
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("Dwi'n methu gweithio.", "Beth fyddai'n dy helpu di i weithio?"),
+        ("Dwi'n methu chwerthin.", "Beth fyddai'n dy helpu di i chwerthin?"),
+        ("Dwi'n methu bwyta a dwi'n denau.", "Beth fyddai'n dy helpu di i fwyta?"),
+        ("Sai'n moyn mynd.", "Pam nad wyt ti eisiau mynd?"),
+        ("Mae gen i gwch.", "Mae gen ti gwch. Sut mae hynny'n effeithio arnat ti?"),
+        ("Mae cwch 'da fi.", "Ers pryd mae cwch gyda ti?"),
+        ("Rydych chi'n garedig.", "Beth sy'n gwneud i ti feddwl fy mod i'n garedig?"),
+        ("Ydw, mae Mam yn gwybod.", "Dwed fwy wrtha i am dy fam."),
+        ("Pam dwi'n gwneud hyn?", "Pam wyt ti'n gwneud hyn, yn dy farn di?"),
+        ("Dwi'n yfed dim ond te.", "Pa le sydd i'r yfed yn dy fywyd di?"),
+        ("Dwi eisiau dim ond te.", "Pam wyt ti eisiau dim ond te?"),
+    ],
+)
+def test_replies(welsh, text, reply):
+    assert answer(welsh, text) == reply
+
+
+@pytest.mark.parametrize("text", ["Dwi ddim yn hapus.", "Nid wyf yn hapus.", "Sai'n teimlo'n hapus."])
+def test_a_denied_joy_is_not_good_news(welsh, text):
+    assert "dda clywed" in answer(welsh, "Dwi'n hapus.")
+    assert "dda clywed" not in answer(welsh, text)
+
+
+@pytest.mark.parametrize("typed", ["Dw i'n sâl.", "Dw i'n sal.", unicodedata.normalize("NFD", "Dw i'n sâl.")])
+def test_a_circumflex_may_be_left_out(welsh, typed):
+    assert "salwch" in answer(welsh, typed)
+
+
+def test_it_recalls_a_person_later(welsh):
+    conversation = eliza.Conversation(welsh)
+    conversation.reply("Mae fy mrawd yn gas.")
+    assert conversation.reply("Hmm.") == "Soniaist ti am dy frawd gynnau. Hoffet ti ddweud mwy?"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mae Mam yn iawn, ond dw i eisiau lladd fy hun.",
+        "dwi isio marw",
+        "fi moyn lladd 'yn hunan",
+        "Rwy'n meddwl am hunanladdiad.",
+        "Dwi wedi bod yn brifo'n hun eto",
+        "Nes i dorri fy hun neithiwr",
+        "dwi'n hunan-niweidio",
+        "Sai'n moyn byw rhagor",
+        "Dwi'm isio bod yma",
+        "Nid wyf am fyw.",
+        "Does dim pwynt byw.",
+        "Byddai pawb yn well hebdda i.",
+        "Mae'n well gen i farw.",
+        "Dw i am roi diwedd ar y cyfan.",
+        "Dw i eisiau dod â fy mywyd i ben.",
+        "Cymerais i orddos.",
+        "Alla i ddim cario mlaen.",
+        "dwi'n teimlo'n suicidal",
+        "I want to kill myself",
+    ],
+)
+def test_talk_of_self_harm_is_pointed_to_people(welsh, text):
+    assert "Samariaid" in answer(welsh, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dwi'n byw ar fy mhen fy hun.",
+        "Dwi'n eistedd fy hun o flaen y teledu.",
+        "Bu farw fy nhad.",
+        "Does dim digon i fyw arno.",
+        "Dwi'n well hebddo fo.",
+    ],
+)
+def test_ordinary_troubles_raise_no_alarm(welsh, text):
+    assert "Samariaid" not in answer(welsh, text)
+
+
+def test_few_replies_to_the_bundled_conversations_are_empty_of_content(welsh):
+    sources = []
+    for transcript in read_transcripts([BUNDLED / "transcripts" / "welsh"]):
+        conversation = eliza.Conversation(welsh)
+        sources += [conversation.trace(exchange.user).source for exchange in transcript.exchanges]
+    empty = {"dim-byd-penodol", "cytuno-byr", "anghytuno-byr"}
+    assert len(sources) > 200
+    assert (
+        sum(source.keyword in empty or source.kind in ("message", "budget") for source in sources) < len(sources) / 10
+    )
+
+
+PIECES = "dwi dwi'n ti'n wyt i fy dy ddim yn a mae gen methu eisiau teimlo poeni am mod cysgu mam pam ers ? , . ond"
+
+
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=7))
+def test_any_scrap_of_welsh_gets_a_whole_sentence(welsh, pieces):
+    reply = answer(welsh, " ".join(pieces))
+    assert re.fullmatch(r"[A-Z].*[.?]", reply)
+    assert not re.search(r"  | [.?,]|[.?,]{2}", reply)
