@@ -7,16 +7,34 @@
 The parts of a script are in `eliza.model`, and the reader of transcripts is `eliza.corpus`.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from eliza.engine.conversation import Conversation
 from eliza.engine.directory import Directory
 from eliza.engine.trace import Source, Trace
 from eliza.errors import ElizaError
 from eliza.library import load
-from eliza.notation.printer import format_script
-from eliza.notation.reader import parse
 from eliza.script.faults import ScriptError
 from eliza.script.model import Script
-from eliza.script.validation import validate
+
+if TYPE_CHECKING:
+    from eliza.notation.printer import format_script
+    from eliza.notation.reader import parse
+    from eliza.script.validation import validate
+else:
+    # A chat with a bundled script needs none of these, and starts sooner without them.
+    _LAZY = {"format_script": "notation.printer", "parse": "notation.reader", "validate": "script.validation"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'eliza' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"eliza.{_LAZY[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LAZY})
+
 
 __all__ = [
     "Conversation",

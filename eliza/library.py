@@ -1,12 +1,15 @@
 """Finds a script by name or path, and reads it with the word lists that it includes."""
 
 import os
+import re
+import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from eliza import precompiled
 from eliza.errors import ElizaError
 from eliza.files import FileError, decode, home, normalise, read_bytes, read_text
-from eliza.notation.reader import ReadList, Warn, is_hayden, parse
 from eliza.script.faults import Fault, ScriptError, nearest
 from eliza.script.model import Script
 
@@ -16,6 +19,9 @@ MAX_SCRIPT_BYTES = 16_000_000  # for a script, and again for all the lists that 
 _PACKAGE = Path(__file__).parent
 # The folder that holds scripts/ and transcripts/: inside the package in a wheel, beside it in a checkout.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+ReadList = Callable[[str], str]
+Warn = Callable[[str], None]
 
 
 class ScriptFile(NamedTuple):
@@ -29,8 +35,15 @@ def load(name_or_path: str | os.PathLike[str], *, encoding: str | None = None, w
 
     A file in Hayden's format loads in spite of faulty lines: `warn` is told of each.
     """
-    file = open_script(name_or_path, encoding=encoding, warn=warn)
-    return parse(file.text, str(file.path), read_list=file.read_list, warn=warn)
+    path = locate(name_or_path)
+
+    def read() -> Script:
+        from eliza.notation.reader import parse  # a precompiled script does without lark
+
+        file = open_script(path, encoding=encoding, warn=warn)
+        return parse(file.text, str(path), read_list=file.read_list, warn=warn)
+
+    return precompiled.load(path, read) if path.parent == BUNDLED / "scripts" and path.suffix == SUFFIX else read()
 
 
 def names() -> dict[str, Path]:
@@ -59,6 +72,8 @@ def open_script(
     name_or_path: str | os.PathLike[str], *, encoding: str | None = None, warn: Warn | None = None
 ) -> ScriptFile:
     """A script's text, not yet parsed, with the means to read what it includes."""
+    from eliza.notation.reader import is_hayden
+
     path = locate(name_or_path)
     try:
         data = read_bytes(path, limit=MAX_SCRIPT_BYTES)
@@ -66,7 +81,7 @@ def open_script(
         text = normalise(decode(data, str(path), encoding=encoding, fallback=fallback, warn=warn))
     except ElizaError as error:
         raise _refusal(str(error)) from error
-    return ScriptFile(path, text, _list_reader(path, encoding))
+    return ScriptFile(path, _plainly_spaced(text), _list_reader(path, encoding))
 
 
 def _list_reader(script: Path, encoding: str | None) -> ReadList:
@@ -74,7 +89,8 @@ def _list_reader(script: Path, encoding: str | None) -> ReadList:
 
     def read_list(name: str) -> str:
         folder = Path(os.path.realpath(script)).parent
-        path = Path(os.path.realpath(folder / name.replace("\0", "")))
+        spellings = [folder / unicodedata.normalize(form, name.replace("\0", "")) for form in ("NFC", "NFD")]
+        path = Path(os.path.realpath(next(filter(os.path.lexists, spellings), spellings[0])))
         if Path(name).is_absolute() or not path.is_relative_to(folder):
             raise FileError(f"{name} is not in or below the script's folder")
         if not os.path.isfile(path):  # noqa: PTH113
@@ -83,9 +99,14 @@ def _list_reader(script: Path, encoding: str | None) -> ReadList:
         sizes[name] = len(text)
         if sum(sizes.values()) > MAX_SCRIPT_BYTES:
             raise FileError(f"the included lists together pass the limit of {MAX_SCRIPT_BYTES:,} characters")
-        return text
+        return _plainly_spaced(text)
 
     return read_list
+
+
+def _plainly_spaced(text: str) -> str:
+    """A wide or thin space looks like a gap between words, so it is one."""
+    return text if text.isascii() else re.sub("[\u2000-\u200a\u205f\u3000]", " ", text)
 
 
 def _refusal(message: str) -> ScriptError:

@@ -1,5 +1,7 @@
 """The `eliza` command. Each subcommand is the `command` of the module of its name, imported only when used."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -45,6 +47,8 @@ def cli() -> None:
 
 def main() -> None:
     """Run the command line, writing UTF-8 where the locale offers only ASCII (as LANG=C may)."""
+    gc.set_threshold(100_000)  # a script is many small objects and no garbage: do not keep searching it,
+    atexit.register(gc.freeze)  # nor search it on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             ascii_only = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "us-ascii")

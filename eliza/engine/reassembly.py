@@ -25,6 +25,17 @@ class _Cases(NamedTuple):
 _Piece = str | _Slot | _Cases
 
 
+def _runs_on(first: _Slot, second: _Slot) -> bool:
+    """Whether two parts can be copied as one, so that what touched in the text (`£50`) still does."""
+    may_be_empty = first.span[0] != first.span[2]
+    return (
+        first.span[2:] == second.span[:2]
+        and second.gap == " "
+        and not second.tables
+        and not (first.tables and may_be_empty)
+    )
+
+
 def _pieces(items: Sequence[Item], spans: Sequence[Span], settings: Settings, gap: str = " ") -> list[_Piece]:
     """Runs of words become one string. Every piece is led by its space, unless a JOIN comes before it."""
     pieces: list[_Piece] = []
@@ -32,7 +43,11 @@ def _pieces(items: Sequence[Item], spans: Sequence[Span], settings: Settings, ga
         if isinstance(item, str):
             pieces.append(f"{pieces.pop()}{gap}{item}" if pieces and isinstance(pieces[-1], str) else gap + item)
         elif isinstance(item, Part):
-            pieces.append(_Slot(gap, spans[item.number - 1], item.tables))
+            slot = _Slot(gap, spans[item.number - 1], item.tables)
+            if pieces and isinstance(last := pieces[-1], _Slot) and _runs_on(last, slot):
+                pieces[-1] = last._replace(span=(*last.span[:2], *slot.span[2:]))
+            else:
+                pieces.append(slot)
         elif isinstance(item, Choice):
             cases = tuple((settings.key(flag), _pieces(wording, spans, settings, gap)) for flag, wording in item.cases)
             pieces.append(_Cases(cases, _pieces(item.otherwise, spans, settings, gap)))

@@ -72,6 +72,7 @@ class ModernSpelling:
         | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
         | dict.fromkeys(map(chr, [*range(0x20), *range(0x7F, 0xA0)]), " ")
     )
+    _ODD = re.compile(f"[{''.join(map(chr, _CHARACTERS))}]")  # searching is far faster than translating
     _SHAPES = _Shapes()
     _TOKEN = re.compile(
         r"""[ ]? (?: a{2,8}:// [^ ]* [a0/]                                         # https://example.org/a
@@ -87,10 +88,10 @@ class ModernSpelling:
     def normalise(self, text: str) -> str:
         if text.isascii() and text.isprintable():
             return text.replace("`", "'")
-        return unicodedata.normalize("NFC", text.translate(self._CHARACTERS))
+        return unicodedata.normalize("NFC", text.translate(self._CHARACTERS) if self._ODD.search(text) else text)
 
     def cut(self, text: str) -> tuple[str, ...]:
-        if text.isascii() and text.isalnum():
+        if text.isalnum() and (text.isascii() or text == self.normalise(text)):
             return (" " + text,)
         text = " " + " ".join(self.normalise(text).split())
         return tuple(

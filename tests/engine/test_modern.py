@@ -163,3 +163,10 @@ def test_first_keyword_sees_the_whole_input():
 def test_none_sees_the_last_clause_that_is_not_empty():
     echoing = eliza.parse("(@settings (clauses each)) (Hi.) (NONE ((0) (So 1?)))")
     assert talk(echoing, "Well, it broke.") == ["So it broke?"]
+
+
+def test_neighbouring_parts_keep_their_touch():
+    assert talk(script("(need ((need 1 0) (You need 2 3.)))"), "need £50", "need it now") == [
+        "You need £50.",
+        "You need it now.",
+    ]
