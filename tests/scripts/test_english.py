@@ -112,6 +112,8 @@ def test_an_echo_is_the_clause_and_nothing_else(english, text, echo):
         "I sold the van to a man from the next village over the hill past the old mill",
         "I sold the van to you",
         "The man who sold the van",
+        "I think when I sold the van",
+        "I guess just sold it",
     ],
 )
 def test_a_broken_or_long_clause_is_not_echoed(english, text):
