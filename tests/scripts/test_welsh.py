@@ -72,6 +72,8 @@ def test_it_turns_the_speaker_round(welsh, text, turned):
     [
         "Mae'r morgais yn fantais.",
         "Daeth neges i Huw.",
+        "Mae cais i'r NHS yn y gaeaf.",
+        "Dydi o'm yn dod.",
         "Maen nhw'n byw yng Nghaerdydd.",
         "Mi aeth hi i'r ysgol i fod yn athrawes.",
         "Gallwn ni fynd yr haf nesaf.",
