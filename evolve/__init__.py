@@ -1,0 +1,15 @@
+"""Evolves ELIZA scripts from transcripts. It needs the `evolve` extra.
+
+>>> import evolve
+>>> result = evolve.evolve("helpdesk", "out", start="blank", options=evolve.Options(minutes=1))  # doctest: +SKIP
+>>> evolve.score(result.script, "helpdesk").fitness  # doctest: +SKIP
+"""
+
+from evolve.errors import EvolveError
+from evolve.run.evolution import Result, Status, evolve
+from evolve.run.options import Options
+from evolve.run.scoring import Score, score
+from evolve.scoring.fitness import Weights
+from evolve.search import Strategy
+
+__all__ = ["EvolveError", "Options", "Result", "Score", "Status", "Strategy", "Weights", "evolve", "score"]

@@ -1,0 +1,1 @@
+"""A script as a genome: what it may be made of, and how it is changed."""

@@ -1,0 +1,147 @@
+"""A script opened for editing. Closing it mends whatever the edits left dangling."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from eliza import Script
+from eliza.model import Action, Entry, Link, NewKey, Note, Options, Pre, Rule, Template, WordClass
+from evolve.replay import NONE
+
+# The names that evolution gives to its own steps and flags. With a hyphen, nobody types one by chance.
+WHOLE_INPUT = "whole-input"
+BY_TOPIC = "by-topic"
+ANY_TOPIC = "any-topic"
+TOPIC = "topic-"
+
+PASS = Rule((0,), (NewKey(),))
+
+
+class Draft:
+    """A topic is a class of words that sets a flag, and an entry of the same name that `by-topic` then links to."""
+
+    def __init__(self, script: Script) -> None:
+        self.base, self.settings = script, script.settings
+        self.none, self.memory = script.none, script.memory
+        self.entries = {self.settings.key(entry.word): entry for entry in script.entries}
+        self.topics = {each.options.sets[-1]: each for each in script.classes if self._is_topic(each)}
+        self.first = script.settings.first or self.spell(WHOLE_INPUT)
+
+    def spell(self, word: str) -> str:
+        """A word as this script's dialect writes it."""
+        return self.settings.key(word) if self.settings.text == "1966" else word
+
+    def entry(self, word: str) -> Entry | None:
+        return self.entries.get(self.settings.key(word))
+
+    def put(self, entry: Entry) -> None:
+        self.entries[self.settings.key(entry.word)] = entry
+
+    def remove(self, word: str) -> None:
+        self.entries.pop(self.settings.key(word), None)
+
+    def rules(self, word: str) -> tuple[Rule, ...]:
+        entry = self.entry(word)
+        return (self.none,) if word == NONE else entry.rules if entry else ()
+
+    def set_rules(self, word: str, rules: Iterable[Rule]) -> None:
+        if word == NONE:
+            (self.none,) = rules
+        else:
+            self.put(replace(self.entry(word) or Entry(word), rules=tuple(rules)))
+
+    def swap(self, word: str, old: Rule, *new: Rule) -> bool:
+        """Put some rules, or none, where one stands. False if an earlier edit has already changed it."""
+        rules = self.rules(word)
+        if old not in rules:
+            return False
+        at = rules.index(old)
+        self.set_rules(word, (*rules[:at], *new, *rules[at + 1 :]))
+        return True
+
+    def add_rule(self, word: str, rule: Rule, place: int = 0) -> None:
+        """In a new entry that could fail to match, a last rule hands the turn on."""
+        rules = self.rules(word)
+        entry = self.entry(word)
+        if not (entry and entry.is_keyword) and rule.pattern != (0,) and self.settings.no_match == "message":
+            rules = (PASS,)
+        self.set_rules(word, (*rules[:place], rule, *rules[place:]))
+
+    def topic_words(self, name: str) -> tuple[str, ...]:
+        return tuple(member.lower() for member in self.topics[name].members if isinstance(member, str))
+
+    def set_topic(self, name: str, members: Iterable[str]) -> None:
+        self.topics[name] = replace(self.topics.get(name, WordClass(())), members=tuple(map(self.spell, members)))
+
+    def drop_topic(self, name: str) -> None:
+        self.topics.pop(name, None)
+        self.remove(name)
+
+    def close(self) -> Script:
+        self._wire_topics()
+        while self._drop_dangling():
+            pass
+        first = self.entry(self.first)
+        settings = replace(self.settings, first=self.first if first and first.is_keyword else "")
+        if first and first.note == Note():
+            self.put(
+                replace(first, note=Note(comments=("", "; Evolved: tried on the whole input, before any keyword.")))
+            )
+        classes = (*(each for each in self.base.classes if not self._is_topic(each)), *self.topics.values())
+        entries = tuple(self.entries.values())
+        return replace(
+            self.base, entries=entries, none=self.none, memory=self.memory, classes=classes, settings=settings
+        )
+
+    def _is_topic(self, word_class: WordClass) -> bool:
+        return len(word_class.options.sets) == 2 and word_class.options.sets[0] == self.spell(ANY_TOPIC)
+
+    def _wire_topics(self) -> None:
+        """The latest topic wins: each clears the flags that `by-topic` would try before its own."""
+        for name in [name for name in self.topics if not self.rules(name)]:
+            self.drop_topic(name)
+        names, hub = list(self.topics), self.spell(BY_TOPIC)
+        for at, name in enumerate(names):
+            options = Options(sets=(self.spell(ANY_TOPIC), name), clears=tuple(names[:at]))
+            if self.topics[name].options != options:
+                self.topics[name] = replace(self.topics[name], options=options)
+        own = [rule for rule in self.rules(hub) if not any(flag.lower().startswith(TOPIC) for flag in rule.when)]
+        if names and not own:  # NONE's replies move here, for as long as no topic has come up
+            own, self.none = [Rule((0,), self.none.actions)], replace(self.none, actions=(Link(hub),))
+        if names:
+            note = Note(comments=("", "; Evolved: asks about the topic that came up last."))
+            self.put(self.entry(hub) or Entry(hub, note=note))
+            self.set_rules(hub, [*(Rule((0,), (Link(name),), when=(name,)) for name in names), *own])
+        elif own:
+            if self.none.actions == (Link(hub),):
+                self.none = replace(self.none, actions=own[-1].actions)
+            self.remove(hub)
+
+    def _drop_dangling(self) -> bool:
+        """Drop links to what is no keyword, and then the rules and entries that have nothing left."""
+        changed = False
+        for entry in list(self.entries.values()):
+            rules = tuple(self._sound_rules(entry))
+            link = entry.link if entry.link and self._leads_somewhere(entry.link) else None
+            if rules == (PASS,) and entry.rules[0].note.line == 0:
+                rules = ()
+            if rules != entry.rules or link != entry.link:
+                self.put(entry := replace(entry, rules=rules, link=link))
+                changed = True
+            if not (entry.is_keyword or entry.substitute is not None or entry.tags or entry.note.line):
+                self.remove(entry.word)
+        return changed
+
+    def _sound_rules(self, entry: Entry) -> Iterator[Rule]:
+        for rule in entry.rules:
+            actions = tuple(filter(self._leads_somewhere, rule.actions))
+            if actions:
+                yield rule if len(actions) == len(rule.actions) else replace(rule, actions=actions)
+
+    def _leads_somewhere(self, action: Action) -> bool:
+        link = action.link if isinstance(action, Pre) else action
+        return not isinstance(link, Link) or bool((entry := self.entry(link.target)) and entry.is_keyword)
+
+
+def is_fixed(action: Action) -> bool:
+    """Whether an action is a reply that copies nothing and depends on no flag."""
+    return isinstance(action, Template) and bool(action.items) and all(isinstance(item, str) for item in action.items)

@@ -1,0 +1,38 @@
+"""The mutation operators. Each makes at most one edit to a survey's draft, and only if it expects that to gain."""
+
+from collections.abc import Callable
+
+from evolve.genome.material import Material
+from evolve.genome.operators import decompositions, keywords, reassemblies, topics
+from evolve.genome.survey import Survey
+
+Operator = Callable[[Survey], None]
+
+_EVERYWHERE = (
+    keywords.add_keyword,
+    keywords.drop_keyword,
+    keywords.rerank_keyword,
+    keywords.group_synonyms,
+    decompositions.add_decomposition,
+    decompositions.drop_decomposition,
+    decompositions.tighten_decomposition,
+    decompositions.loosen_decomposition,
+    decompositions.reorder_decompositions,
+    reassemblies.add_reassembly,
+    reassemblies.drop_reassembly,
+    reassemblies.reword_reassembly,
+    reassemblies.reorder_reassemblies,
+    reassemblies.replace_reassemblies,
+)
+_WITH_STYLE = (reassemblies.change_none, reassemblies.change_memory)
+_WITH_FLAGS = (topics.add_topic, topics.change_topic, topics.follow_topic)
+
+
+def operators_for(material: Material) -> dict[str, Operator]:
+    """Those that the starting script's dialect and the scorer leave something to do."""
+    chosen: list[Operator] = [*_EVERYWHERE]
+    if material.start.settings.extended:
+        chosen.append(decompositions.add_whole_input_rule)
+    if not material.literal:
+        chosen += _WITH_STYLE + _WITH_FLAGS * material.start.settings.extended
+    return {operator.__name__: operator for operator in chosen}

@@ -1,0 +1,191 @@
+"""Operators on decomposition rules. An author's pattern is never loosened: it may be all that keeps an echo sound."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from eliza.model import Group, Pattern, Rule
+from evolve.genome.draft import BY_TOPIC, PASS, is_fixed
+from evolve.genome.operators.patterns import anywhere, members_of
+from evolve.genome.survey import Place, Survey
+from evolve.kinship import SYNONYM
+from evolve.replay import NONE, Site
+from evolve.turns import Indices
+
+_TRIED = 12
+_LENGTHS = (2, 4, 7, 11)
+_ENDS_SENTENCE = ".?!…\"'”’»)]"
+
+
+def add_decomposition(survey: Survey) -> None:
+    """Split off the turns of a rule that have some word, or are long, and give them replies of their own."""
+    place = survey.aim_at_rule()
+    if not place or not _sees_its_clause(survey, place):
+        return
+    word, rule, _ = place
+    rules = survey.parent.script.entry(word).rules  # type: ignore[union-attr]
+    later = [survey.turns_of(Site(word, at)) for at in range(rules.index(rule), len(rules))]
+    turns = np.unique(np.concatenate(later))
+    turns = turns[[survey.parent.answers[turn].chain[-1].word == word for turn in turns]]
+    if len(later) > 1 and not survey.is_evolved(word, rule):  # it would come before rules that the data may not reach
+        return
+    if rule.pattern == (0,) or len(later) > 1:
+        if found := survey.best(_splits(survey, turns, survey.pick(place.turns.tolist()))):
+            survey.draft.swap(word, rule, Rule(found[0], found[1].actions), rule)
+    elif found := survey.best(_lengthened(survey, place)):
+        survey.draft.swap(word, rule, Rule(found[0], found[1].actions), rule)
+
+
+def add_whole_input_rule(survey: Survey) -> None:
+    """Answer by the mark at which an input breaks off, or, where the script has few keywords, by a word anywhere."""
+    if (turn := survey.aim()) is None:
+        return
+    material, draft = survey.material, survey.draft
+    rules = [rule for rule in draft.base.entry(draft.first).rules if rule != PASS] if draft.settings.first else []  # type: ignore[union-attr]
+    chain = survey.parent.answers[turn].chain
+    place = chain[0].rule if chain and chain[0].word == draft.first else len(rules)
+    earlier = np.zeros(len(survey.worth), bool)
+    for at in range(place):
+        earlier[survey.turns_of(Site(draft.first, at))] = True
+    options = [*_endings(survey, turn)]
+    if material.is_sparse:
+        phrases = [each for clause in material.clauses[turn] for each in material.phrases(clause)]
+        for phrase in (phrases[at] for at in survey.rng.permutation(len(phrases))[:_TRIED]):
+            kin = [(each,) for each in material.kinship.kin(phrase[0], SYNONYM)[:6]] if len(phrase) == 1 else []
+            options += [(anywhere(survey, each), material.mentions(each)[0]) for each in ([phrase], kin) if each]
+    known = {rule.pattern for rule in draft.rules(draft.first)}
+    fresh = {pattern: turns[~earlier[turns]] for pattern, turns in options if pattern not in known}
+    if found := survey.best(fresh.items()):
+        now = draft.rules(draft.first)
+        at = now.index(rules[place]) if place < len(rules) and rules[place] in now else sum(r != PASS for r in now)
+        draft.add_rule(draft.first, Rule(found[0], found[1].actions), at)
+
+
+def drop_decomposition(survey: Survey) -> None:
+    """Take out a rule that evolution added and that earns little."""
+    places = _evolved(survey)
+    if places and survey.rng.random() < 0.25:
+        word, rule, _ = min((survey.pick(places) for _ in range(4)), key=lambda each: survey.worth[each.turns].sum())
+        survey.draft.swap(word, rule)
+
+
+def tighten_decomposition(survey: Survey) -> None:
+    """Make an added rule need a second word, or drop a synonym of it, so that it gives up the turns where it loses."""
+    place = survey.aim_at_rule()
+    if not place or not survey.is_evolved(place.word, place.rule) or not _sees_its_clause(survey, place):
+        return
+    word, rule, turns = place
+    texts = [survey.seen(turn) for turn in turns.tolist()]
+    options = list(_narrower(survey, rule.pattern, texts))
+    kept = [np.array([_fits(pattern, text) for text in texts]) for pattern in options]
+    gains = [-survey.worth[turns[~keep]].sum() * (survey.material.spread(turns[keep]) >= 2) for keep in kept]
+    if gains and max(gains) > survey.price and survey.draft.swap(word, rule):
+        survey.claim(turns)
+        at = survey.parent.script.entry(word).rules.index(rule)  # type: ignore[union-attr]
+        survey.draft.add_rule(word, replace(rule, pattern=options[int(np.argmax(np.round(gains, 4)))]), at)
+
+
+def loosen_decomposition(survey: Survey) -> None:
+    """Let an added rule do without one of its words."""
+    places = [place for place in _evolved(survey) if sum(each != 0 for each in place.rule.pattern) > 1]
+    if places and survey.rng.random() < 0.25:
+        word, rule, turns = survey.pick(places)
+        at = survey.pick([at for at, each in enumerate(rule.pattern) if each != 0])
+        loose = [0 if here == at else each for here, each in enumerate(rule.pattern)]
+        pattern = tuple(each for here, each in enumerate(loose) if each != 0 or not here or loose[here - 1] != 0)
+        is_new = all(pattern != each.pattern for each in survey.draft.rules(word))
+        if is_new and any(map(members_of, pattern)) and not rule.when and survey.is_free(turns):
+            survey.draft.swap(word, rule, replace(rule, pattern=pattern))
+
+
+def reorder_decompositions(survey: Survey) -> None:
+    """Move an added rule before the one that answered badly, if it fits that turn too."""
+    place = survey.aim_at_rule()
+    if not place or place.rule not in (rules := survey.draft.rules(place.word)):
+        return
+    for rule in rules[rules.index(place.rule) + 1 :]:
+        said = survey.in_stock(rule)
+        if said and rule.pattern != (0,) and survey.is_evolved(place.word, rule):
+            turns = place.turns[[_fits(rule.pattern, survey.seen(turn)) for turn in place.turns.tolist()]]
+            if (survey.material.values[np.ix_(turns, said)].mean(axis=1) - survey.worth[turns]).sum() > survey.price:
+                survey.claim(turns)
+                survey.draft.swap(place.word, rule)
+                survey.draft.swap(place.word, place.rule, rule, place.rule)
+                return
+
+
+def _sees_its_clause(survey: Survey, place: Place) -> bool:
+    """Fallbacks and topics are reached with whatever clause was left."""
+    draft = survey.draft
+    return place.word not in (NONE, draft.spell(BY_TOPIC), *draft.topics) and not place.rule.flags
+
+
+def _evolved(survey: Survey) -> list[Place]:
+    return [
+        survey.place(Site(entry.word, at))
+        for entry in survey.parent.script.entries
+        if entry.word not in survey.draft.topics and entry is not survey.material.start.entry(entry.word)
+        for at, rule in enumerate(entry.rules)
+        if rule != PASS and survey.is_evolved(entry.word, rule)
+    ]
+
+
+def _splits(survey: Survey, turns: Indices, example: int) -> Iterator[tuple[Pattern, Indices]]:
+    texts = [survey.seen(turn) for turn in turns.tolist()]
+    phrases = survey.material.phrases(survey.seen(example))
+    patterns: list[Pattern] = [(length, 0) for length in _LENGTHS]
+    patterns += [(0, *map(survey.draft.spell, phrases[at]), 0) for at in survey.rng.permutation(len(phrases))[:_TRIED]]
+    for pattern in patterns:
+        fits = np.array([_fits(pattern, text) for text in texts], bool)
+        if not fits.all():
+            yield pattern, turns[fits]
+
+
+def _lengthened(survey: Survey, place: Place) -> Iterator[tuple[Pattern, Indices]]:
+    """The rule's pattern for those turns at which its last wildcard takes so much that the echo is likely to fail."""
+    pattern = place.rule.pattern
+    if pattern[-1] == 0 and not all(map(is_fixed, place.rule.actions)):
+        echoes = np.array([len((survey.parent.answers[turn].echo or "").split()) for turn in place.turns])
+        for length in _LENGTHS[1:]:
+            yield (*pattern[:-1], length, 0), place.turns[echoes >= length + (pattern[-2:-1] == (1,))]
+
+
+def _endings(survey: Survey, turn: int) -> Iterator[tuple[Pattern, Indices]]:
+    material = survey.material
+    mark = str(material.last_marks[turn])
+    if mark and mark not in _ENDS_SENTENCE and survey.draft.settings.text != "1966":
+        same = material.last_marks == mark
+        yield (0, mark), np.flatnonzero(same)
+        for length in _LENGTHS[1:]:
+            yield (length, 0, mark), np.flatnonzero(same & (material.lengths >= length))
+
+
+def _narrower(survey: Survey, pattern: Pattern, texts: list[list[str]]) -> Iterator[Pattern]:
+    for at, element in enumerate(pattern):
+        if isinstance(element, Group) and len(element.words) > 1:
+            for word in element.words:
+                rest = tuple(each for each in element.words if each != word)
+                yield (*pattern[:at], element._replace(words=rest) if rest[1:] else rest[0], *pattern[at + 1 :])
+    said = [survey.draft.spell(word) for word in dict.fromkeys(survey.pick(texts)) if word in survey.material.public]
+    for word in said[:_TRIED]:
+        if pattern[0] == 0:
+            yield (0, word, *pattern)
+        if pattern[-1] == 0:
+            yield (*pattern, word, 0)
+
+
+def _fits(pattern: Pattern, text: list[str]) -> bool:
+    """A forecast of whether the engine would match one of evolution's own patterns. Evaluation has the last word."""
+    reached = {0}
+    for element in pattern:
+        if element == 0:
+            reached = set(range(min(reached), len(text) + 1))
+        elif isinstance(element, int):
+            reached = {at + element for at in reached if at + element <= len(text)}
+        else:
+            members = [word.lower() for word in members_of(element)]
+            reached = {at + 1 for at in reached if at < len(text) and text[at] in members}
+        if not reached:
+            return False
+    return len(text) in reached

@@ -1,0 +1,142 @@
+"""Operators on keywords."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from eliza.model import Entry, Link, Rule
+from evolve.genome.material import Phrase
+from evolve.genome.operators.patterns import anywhere, regrouped
+from evolve.genome.outcome import OUT_OF_REACH
+from evolve.genome.survey import Survey
+from evolve.kinship import RELATED, SYNONYM
+from evolve.turns import Indices
+
+_TRIED = 14  # phrases of one input
+_WELL_KNOWN = 0.02  # a rank may be passed only if it answers this share of the turns: of others the data says nothing
+
+
+def add_keyword(survey: Survey) -> None:
+    """Make a word of a badly answered input a keyword, alone or with the word after it."""
+    if (turn := survey.aim()) is None:
+        return
+    material, draft = survey.material, survey.draft
+    rank = _rank_above(survey, turn)
+    phrases = [each for clause in material.clauses[turn] for each in material.phrases(clause)]
+    phrases = [phrases[at] for at in survey.rng.permutation(len(phrases))]
+    usable = [phrase for phrase in phrases if _is_unused(survey, phrase[0])][:_TRIED]
+    options = [(phrase,) for phrase in usable] + [_family(survey, each[0]) for each in usable if len(each) == 1]
+    if found := survey.best((option, _taken(survey, option, rank)) for option in dict.fromkeys(options)):
+        (phrase, *synonyms), plan = found
+        word = draft.spell(phrase[0])
+        draft.add_rule(word, Rule((0,) if len(phrase) == 1 else anywhere(survey, [phrase]), plan.actions))
+        draft.put(replace(draft.entry(word) or Entry(word), rank=rank))
+        for (synonym,) in synonyms:
+            _link(survey, synonym, word, rank)
+
+
+def drop_keyword(survey: Survey) -> None:
+    """Take out a keyword that evolution added, the likelier the less it earns."""
+    if entry := _weak_keyword(survey):
+        written = survey.material.start.entry(entry.word)
+        survey.draft.put(written) if written else survey.draft.remove(entry.word)
+
+
+def rerank_keyword(survey: Survey) -> None:
+    """Raise an added keyword over the one that answered badly in its place, or lower one that earns little."""
+    if (turn := survey.aim()) is None:
+        return
+    draft = survey.draft
+    said = [word for clause in survey.material.clauses[turn] for word in clause]
+    rivals = [
+        entry for entry in _added(survey) if entry.word.lower() in said and entry.rank < _rank_above(survey, turn)
+    ]
+    if rivals:
+        entry, rank = survey.pick(rivals), _rank_above(survey, turn)
+        taken = _taken(survey, ((entry.word.lower(),),), rank)
+        if survey.is_free(taken) and survey.plan(taken).gain > 0:
+            survey.claim(taken)
+            draft.put(replace(entry, rank=rank))
+    elif survey.rng.random() < 0.1 and (weak := _weak_keyword(survey)):
+        draft.put(replace(weak, rank=int(survey.rng.integers(weak.rank + 1))))
+
+
+def group_synonyms(survey: Survey) -> None:
+    """Let a word of a badly answered input stand for one that the script already answers."""
+    if (turn := survey.aim()) is None:
+        return
+    material, draft = survey.material, survey.draft
+    said = [word for clause in material.clauses[turn] for word in clause if word in material.public]
+    for word in dict.fromkeys(said[at] for at in survey.rng.permutation(len(said))[:_TRIED]):
+        for other in material.kinship.kin(word, RELATED)[1:]:
+            entry = draft.entry(other)
+            if entry and entry.rules and _is_unused(survey, word):
+                if _gains(survey, _taken(survey, ((word,),), entry.rank), entry.rules[-1]):
+                    return _link(survey, word, entry.word, entry.rank)
+            for rule in draft.rules(draft.first):
+                if (pattern := regrouped(rule.pattern, draft.spell(other), draft.spell(word))) is not None:
+                    turns = material.mentions([(word,)])[0]
+                    if _gains(survey, turns[survey.parent.ranks[turns] < OUT_OF_REACH], rule):
+                        draft.swap(draft.first, rule, replace(rule, pattern=pattern))
+                        return None
+    return None
+
+
+def _gains(survey: Survey, turns: Indices, rule: Rule) -> bool:
+    """Whether a rule that needs only its keyword would do better at these turns. If so, they are claimed."""
+    said = survey.in_stock(rule)
+    if not said or not len(turns) or survey.material.turns.taught[turns].any():
+        return False
+    gain = (survey.material.values[np.ix_(turns, said)].mean(axis=1) - survey.worth[turns]).sum()
+    if gain > survey.price:
+        survey.claim(turns)
+    return bool(gain > survey.price)
+
+
+def _link(survey: Survey, word: str, target: str, rank: int) -> None:
+    draft = survey.draft
+    draft.put(replace(draft.entry(word) or Entry(draft.spell(word)), rank=rank, link=Link(target)))
+
+
+def _family(survey: Survey, word: str) -> tuple[Phrase, ...]:
+    return tuple((each,) for each in survey.material.kinship.kin(word, SYNONYM)[:6] if _is_unused(survey, each))
+
+
+def _is_unused(survey: Survey, word: str) -> bool:
+    entry = survey.draft.entry(word)
+    return not (entry and entry.is_keyword) and word not in ("none", "memory", "start")
+
+
+def _rank_above(survey: Survey, turn: int) -> int:
+    ranks = survey.parent.ranks
+    uses = Counter(ranks[ranks < OUT_OF_REACH].tolist())
+    added = {entry.rank for entry in _added(survey)}
+    known = [rank for rank, count in uses.items() if count >= _WELL_KNOWN * len(ranks) or rank in added]
+    return min(int(ranks[turn]), max(known, default=0)) + 1
+
+
+def _taken(survey: Survey, phrases: tuple[Phrase, ...], rank: int) -> Indices:
+    """The turns that a keyword of this rank would take: it stands in an earlier clause, or outranks in the same."""
+    turns, clauses = survey.material.mentions(phrases)
+    ranks = survey.parent.ranks[turns]
+    answered = np.array([survey.clause_answered(turn) for turn in turns.tolist()], np.intp)
+    return turns[(ranks < OUT_OF_REACH) & ((ranks < 0) | (clauses < answered) | (clauses == answered) & (ranks < rank))]
+
+
+def _added(survey: Survey) -> list[Entry]:
+    """The keywords that are words of the transcripts, and that the author did not make keywords."""
+    start = survey.material.start
+    entries = (entry for entry in survey.draft.entries.values() if entry.word.lower() in survey.material.public)
+    return [each for each in entries if each.is_keyword and not ((old := start.entry(each.word)) and old.is_keyword)]
+
+
+def _weak_keyword(survey: Survey) -> Entry | None:
+    def earned(entry: Entry) -> float:
+        turns = [turn for site, own in survey.parent.by_site.items() if site.word == entry.word for turn in own]
+        return float(survey.worth[turns].sum())
+
+    added = _added(survey)
+    if not added or survey.rng.random() > 0.25:  # nothing foretells what a loss is worth, so a child tries few
+        return None
+    return min((survey.pick(added) for _ in range(4)), key=earned)

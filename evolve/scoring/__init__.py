@@ -1,0 +1,1 @@
+"""How good a list of replies is, given what was really said."""

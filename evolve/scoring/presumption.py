@@ -1,0 +1,63 @@
+"""How much a borrowed sentence takes for granted at a turn. Similarity cannot see this, and a reader does at once."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolve.kinship import RELATED, Kinship
+from evolve.scoring.targets import Embed
+from evolve.turns import Turns
+from evolve.words import sentences, words
+
+APT, INAPT = 0.6, 0.35  # cosines to the reference: between them, a sentence is partly out of place
+
+
+class Claim(NamedTuple):
+    """What a sentence presumes: that some subjects have come up, and (from 0 to 1) that this is the moment for it."""
+
+    subjects: tuple[str, ...]
+    risk: float
+
+
+Claims = Mapping[tuple[str, ...], Claim]  # by a sentence's words
+
+
+class Presumption:
+    def __init__(self, turns: Turns, claims: Claims, kinship: Kinship, embed: Embed) -> None:
+        self._turns, self._claims, self._kinship, self._embed = turns, claims, kinship, embed
+        self._references = embed(turns.references)
+        self._heard, self._answered = _postings(turns.inputs), _postings(turns.references)
+        self._unraised: dict[str, NDArray[np.bool_]] = {}
+
+    def of(self, reply: str, turns: slice) -> NDArray[np.float32]:
+        """For each of some turns, from 0 for nothing out of place to about 1 for each fault."""
+        references = self._references[turns]
+        cost = np.zeros(len(references), np.float32)
+        for sentence in sentences(reply):
+            claim = self._claims.get(tuple(words(sentence)))
+            if claim and claim.risk:
+                likeness = references @ self._embed([reply])[0]
+                cost = np.maximum(cost, claim.risk * np.clip((APT - likeness) / (APT - INAPT), 0, 1))
+            if claim and claim.subjects:
+                cost += np.mean([self._not_raised(word)[turns] for word in claim.subjects], axis=0)
+        return np.minimum(cost, 1.5)
+
+    def _not_raised(self, word: str) -> NDArray[np.bool_]:
+        """The turns by which the user has not spoken of this, and at which the reference does not."""
+        if word not in self._unraised:
+            kin = self._kinship.kin(word, RELATED)
+            raised = self._turns.since([turn for each in kin for turn in self._heard.get(each, ())]) < len(self._turns)
+            raised[[turn for each in kin for turn in self._answered.get(each, ())]] = True
+            self._unraised[word] = ~raised
+        return self._unraised[word]
+
+
+def _postings(texts: list[str]) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for turn, text in enumerate(texts):
+        for word in set(words(text)):
+            found[word].append(turn)
+    return found
