@@ -2,7 +2,7 @@
 
     python benchmarks/quest_phrasings.py [FILE...] [--misses] [--plain]
 
-A file has three tab-separated columns: the story, a question, and its fact or ~fact.
+A file has three tab-separated columns: the story, a question, and its fact, ~fact or refusal.
 """
 
 import argparse
@@ -44,7 +44,7 @@ def _informant(name: str, plain: bool) -> Informant:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("files", nargs="*", type=Path, default=sorted(PHRASINGS.glob("*.tsv")))
+    parser.add_argument("files", nargs="*", type=Path, default=sorted(PHRASINGS.glob("??-*.tsv")))
     parser.add_argument("--misses", action="store_true", help="list each question that was not understood")
     parser.add_argument("--plain", action="store_true", help="use informants made from the wordings alone")
     options = parser.parse_args()

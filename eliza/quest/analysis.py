@@ -87,7 +87,7 @@ def report(games: Sequence[Judged]) -> Iterator[str]:
     def share(key: str) -> str:
         return f"{total[key]} ({total[key] / total['games']:.0%})"
 
-    yield from _columns(
+    yield from columns(
         [
             ("Pairs", total["pairs"]),
             ("Stories", total["stories"]),
@@ -112,7 +112,7 @@ def report(games: Sequence[Judged]) -> Iterator[str]:
         rows, story, total = plays(group), group[0].story, totals(group)
         yield ""
         yield f"{story.title} ({name}, depth {story.depth}): solved {share('solved')}, optimal {share('optimal')}"
-        yield from _columns([[key.capitalize() for key in rows[0]], *([*row.values()] for row in rows)])
+        yield from columns([[key.capitalize() for key in rows[0]], *([*row.values()] for row in rows)])
 
 
 def game_rows(games: Sequence[Judged]) -> Iterator[Row]:
@@ -173,7 +173,7 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:
+def columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -40,7 +40,11 @@ def tagged_cues(story: Story, facts: Mapping[str, Fact]) -> dict[str, Tags]:
     solution = _solution_cues(story)
     cues: dict[str, Tags] = {}
     for cue in dict.fromkeys(cue for words in lists for cue in words):
-        cues[cue] = tuple(tag for name, fact in facts.items() for tag in _tags(cue, name, fact, story.language))
+        # "Early in the evening" is listed for the evening, and so is not about the morning, though "early" is.
+        topics = [name for name, fact in facts.items() if cue in fact.about]
+        topics = topics or [name for name, fact in facts.items() if _found(cue, fact.about)]
+        stances = (tag for name, fact in facts.items() for tag in _stances(cue, name, fact, story.language))
+        cues[cue] = (*(f"about-{name}" for name in topics), *stances)
     for word in (word for fact in facts.values() for word in _words(fact.question)):
         if word not in story.language.filler and (known := _found(word, cues)):
             cues |= {slip: cues[known] for slip in _slips(word) if not _found(slip, [*cues, *solution])}
@@ -57,9 +61,7 @@ def _solution_cues(story: Story) -> list[str]:
     return cues
 
 
-def _tags(cue: str, name: str, fact: Fact, language: Language) -> Iterator[str]:
-    if _found(cue, fact.about):
-        yield f"about-{name}"
+def _stances(cue: str, name: str, fact: Fact, language: Language) -> Iterator[str]:
     if _found(cue, fact.unless):
         yield f"unless-{name}"
     if closest := _found(cue, fact.says + fact.denies):

@@ -1,5 +1,6 @@
 """One playing of one story. A game is a value, and each move returns the next one. Times count from its start."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -133,6 +134,18 @@ class Game:
 
     def _require_running(self, now: float) -> None:
         _require(self.ending is None and self.remaining(now) > 0, "game_over")
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def new_game(
+    story: Story, pair: str, detective: str, informant: str, mode: Mode, seconds: float | None, now: float
+) -> Game:
+    return Game(
+        new_id(), story.name, story.fingerprint, pair, detective, informant, mode, seconds or story.seconds, now
+    )
 
 
 def _require(rule: bool, key: str) -> None:

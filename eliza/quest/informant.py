@@ -14,19 +14,22 @@ from eliza.quest.puzzle import Literal
 from eliza.quest.story import REFUSALS, Fact, Story
 
 _QUESTION = """
-; Every cue leads here. What cannot be asked is refused, and what is beside the point is dropped.
-(question 50
+; Every cue leads here. A keyword with a colon in it cannot be typed.
+; What cannot be asked is refused, and what is beside the point is dropped.
+(read:question 50
     ((0 (/ solution) 0) (refuse solution))
     ((0 (/ open) 0) (refuse unclear))
     ; "By train rather than by bus" asks about the train, and "by bus rather than by train" denies it.
-    ((0 (/ {topics}) 0 (/ contrast) 0) (PRE (1 2 3) (=question)))
-    (((/ contrast) 0 (/ pause) 1 0) (PRE (4 5) (=question)))
+    ((0 (/ not) 0 (/ {topics}) 0 (/ contrast) 0 (/ {topics}) 0) (refuse compound))
+    {contrasts}
+    ((0 (/ {topics}) 0 (/ contrast) 0) (PRE (1 2 3) (=read:question)))
+    (((/ contrast) 0 (/ pause) 1 0) (PRE (4 5) (=read:question)))
     ; In "I can't recall, was it locked?" the negation belongs to another clause.
-    ((0 (/ not joins) 0 (/ pause) 0 (/ {topics}) 0) (=preamble))
-    ((0) (=topic)))
-(preamble
-    ((0 (/ {topics}) 0 (/ pause) 0 (/ {topics}) 0) (=topic))
-    ((0 (/ pause) 0) (PRE (3) (=question))))
+    ((0 (/ not joins) 0 (/ pause) 0 (/ {topics}) 0) (=read:preamble))
+    ((0) (=read:topic)))
+(read:preamble
+    ((0 (/ {topics}) 0 (/ pause) 0 (/ {topics}) 0) (=read:topic))
+    ((0 (/ pause) 0) (PRE (3) (=read:question))))
 """
 
 _POLARITY = """
@@ -92,8 +95,8 @@ def build_script(story: Story) -> Script:
     parts = [
         story.language.grammar,
         *_rewrites(cues),
-        _QUESTION.format(topics=" ".join(f"about-{name}" for name in facts)),
-        "(topic " + " ".join(f"((0 (/ about-{name}) 0) (=ask-{name}))" for name in facts) + " ((0) (NEWKEY)))",
+        _QUESTION.format(topics=" ".join(f"about-{name}" for name in facts), contrasts="\n".join(_contrasts(story))),
+        "(read:topic " + " ".join(f"((0 (/ about-{name}) 0) (=ask:{name}))" for name in facts) + " ((0) (NEWKEY)))",
         *(part for name in facts for part in _entries(name, facts, used)),
         "(NONE ((0) (refuse unclear)))",
     ]
@@ -110,9 +113,17 @@ def _rewrites(cues: Mapping[str, Tags]) -> Iterator[str]:
     yield "\n; The story's cues. To teach the informant a word or a phrase, add it beside those that mean the same."
     for tags, members in sorted(groups.items()):
         raises = any(tag == "solution" or tag.startswith("about-") for tag in tags)
-        options = f"(@tag {' '.join(tags)})" * bool(tags) + " (@key question)" * raises
+        options = f"(@tag {' '.join(tags)})" * bool(tags) + " (@key read:question)" * raises
         rules = (f"({' '.join(map(_element, cue.split()))})" for cue in members)
         yield f"(@rewrite {options} {' '.join(rules)})"
+
+
+def _contrasts(story: Story) -> Iterator[str]:
+    """To ask "A and not B" is to ask two things, unless the premises say that A rules B out."""
+    for name in story.facts:
+        both = (other for other in story.facts if other != name and any(story.puzzle.after({name: True, other: True})))
+        if others := " ".join(f"about-{other}" for other in both):
+            yield f"((0 (/ about-{name}) 0 (/ contrast) 0 (/ {others}) 0) (refuse compound))"
 
 
 def _element(word: str) -> str:
@@ -131,7 +142,7 @@ def _entries(name: str, facts: Mapping[str, Fact], used: set[str]) -> Iterator[s
         group(f"{verb}-{name}{manner}") for manner in ("", "-weakly") for verb in ("says", "denies")
     )
     any_says, any_denies = (group(f"{verb}-{name}", f"{verb}-{name}-weakly") for verb in ("says", "denies"))
-    affirm, deny, again = f"(=affirm-{name})", f"(=deny-{name})", f"(PRE (1 2 5) (=ask-{name}))"
+    affirm, deny, again = f"(=affirm:{name})", f"(=deny:{name})", f"(PRE (1 2 5) (=ask:{name}))"
     compound, unsure = "(refuse compound)", "(NEWKEY)"
     synonyms = [any_says if facts[name].says else about, any_denies]
     rules = [
@@ -149,7 +160,7 @@ def _entries(name: str, facts: Mapping[str, Fact], used: set[str]) -> Iterator[s
         rules += [(["0", pro, "0"], affirm), (["0", contra, "0"], deny)]
     rules.append((["0"], unsure if facts[name].says else affirm))
     lines = (f"(({' '.join(pattern)}) {action})" for pattern, action in rules if all(pattern))
-    yield f"\n; {' '.join(facts[name].question.split())}\n(ask-{name} {' '.join(lines)})"
-    yield _POLARITY.format(keyword=f"affirm-{name}", name=name, same="fact", opposite="not")
+    yield f"\n; {' '.join(facts[name].question.split())}\n(ask:{name} {' '.join(lines)})"
+    yield _POLARITY.format(keyword=f"affirm:{name}", name=name, same="fact", opposite="not")
     if any_denies:
-        yield _POLARITY.format(keyword=f"deny-{name}", name=name, same="not", opposite="fact")
+        yield _POLARITY.format(keyword=f"deny:{name}", name=name, same="not", opposite="fact")

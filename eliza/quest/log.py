@@ -105,7 +105,7 @@ def _is_database(path: Path) -> bool:
 
 def _game(table: Table, story: Story, place: str) -> Game:
     answer = table.choice("answer", story.answers) if "answer" in table else None
-    ending = Ending(table.choice("ending", list(Ending), Ending.ANSWER)) if answer or "ending" in table else None
+    ending = Ending(table.choice("ending", list(Ending), "answer")) if answer or "ending" in table else None
     if (ending is Ending.ANSWER) != bool(answer):
         table.refuse("ending", 'is "answer" when, and only when, the game has an answer')
     if ending is None and "started" not in table:
@@ -121,7 +121,7 @@ def _game(table: Table, story: Story, place: str) -> Game:
         pair=table.get("pair", str, place),
         detective=table.get("detective", str, ""),
         informant=table.get("informant", str, ""),
-        mode=Mode(table.choice("mode", list(Mode), Mode.COMPETITIVE)),
+        mode=Mode(table.choice("mode", list(Mode), "competitive")),
         limit=limit,
         started=table.number("started", 0),
         turns=turns,

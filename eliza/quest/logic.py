@@ -27,8 +27,8 @@ def implies(question: Sequence[str], premises: Sequence[str], implied: Sequence[
 
 
 def _formulas(texts: Sequence[str]) -> list[Formula]:
-    if isinstance(texts, str):
-        raise QuestError(f"expected a list of formulas, not the single string {texts!r}")
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
+        raise QuestError(f"expected a list of formulas, each a string, not {texts!r:.80}")
     return [parse(text) for text in texts]
 
 

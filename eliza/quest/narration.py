@@ -8,6 +8,8 @@ from eliza.quest.puzzle import Literal
 from eliza.quest.solver import Ask, Scenario
 from eliza.quest.story import Story
 
+MAX_FULL_DEPTH = 8  # a deeper scenario could run to a million lines
+
 
 def question(story: Story, formula: str) -> str:
     literal = Literal.read(formula)
@@ -25,6 +27,10 @@ def reply(story: Story, turn: Turn) -> str:
     if turn.told:
         return f"{story.language.say(str(turn.reply))} {story.statement(turn.told)}"
     return story.language.say(f"refuse_{turn.reply}") if turn.reply else ""
+
+
+def step(story: Story, told: Literal) -> str:
+    return f"{story.facts[told.fact].question} {story.language.say('yes' if told.value else 'no')}"
 
 
 def remark(story: Story, step: Step) -> str:
@@ -50,19 +56,49 @@ def score(story: Story, points: Iterable[tuple[str, int]]) -> str:
     return say("score", points=", ".join(f"{say(side)} {count}" for side, count in points))
 
 
-def tree(story: Story, scenario: Scenario, *, formal: bool = False) -> Iterator[str]:
-    """The lines of the scenario as a tree. A formal one has the formulas too."""
+def outline(story: Story, node: Scenario, lead: str = "") -> dict[str, object]:
+    """The scenario as nested lists for a page."""
+    if isinstance(node, str):
+        return {"text": lead + story.answers[node].text, "branches": []}
+    replies = ("branch_yes", node.yes), ("branch_no", node.no)
+    branches = [outline(story, branch, f"{story.language.say(key)}: ") for key, branch in replies]
+    return {"text": lead + story.facts[node.fact].question, "branches": branches}
+
+
+def tree(story: Story, scenario: Scenario) -> Iterator[str]:
+    """The lines of the scenario as a tree, with the formulas. In a deep one, a branch that recurs is printed once."""
     say = story.language.say
+    numbers: dict[int, int] = {}
+    repeats = _repeats(scenario) if story.depth > MAX_FULL_DEPTH else set()
 
     def lines(node: Scenario, first: str, rest: str) -> Iterator[str]:
-        if isinstance(node, str):
-            yield first + story.answers[node].text + (f"  [{node}]" if formal else "")
+        if id(node) in numbers:
+            yield first + say("as_above", number=numbers[id(node)])
             return
-        yield first + story.facts[node.fact].question + (f"  [{_formally(node)}]" if formal else "")
+        if id(node) in repeats:
+            numbers[id(node)] = len(numbers) + 1
+            first += f"({len(numbers)}) "
+        if isinstance(node, str):
+            yield f"{first}{story.answers[node].text}  [{node}]"
+            return
+        yield f"{first}{story.facts[node.fact].question}  [{_formally(node)}]"
         yield from lines(node.yes, f"{rest}├─ {say('branch_yes')}: ", f"{rest}│  ")
         yield from lines(node.no, f"{rest}└─ {say('branch_no')}: ", f"{rest}   ")
 
     return lines(scenario, "", "")
+
+
+def _repeats(scenario: Scenario) -> set[int]:
+    """The identities of the questions that more than one branch leads to."""
+    seen, repeats, unvisited = set(), set(), [scenario]
+    while unvisited:
+        if isinstance(node := unvisited.pop(), Ask):
+            if id(node) in seen:
+                repeats.add(id(node))
+            else:
+                seen.add(id(node))
+                unvisited += node.yes, node.no
+    return repeats
 
 
 def _formally(node: Ask) -> str:

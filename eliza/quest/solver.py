@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from eliza.quest.diagrams import FALSE, World
 from eliza.quest.errors import QuestError
@@ -60,8 +61,11 @@ class Solver:
 
     def scenarios(self, position: Position) -> Iterator[Scenario]:
         """Every optimal scenario, the model first. There may be very many."""
-        if count_open(position) == 1:
-            yield self.model(position)
+        yield self.model(position)
+        yield from islice(self._compounded(position), 1, None)
+
+    def _compounded(self, position: Position) -> Iterator[Scenario]:
+        """Branches start from their models, which are shared, so the first scenarios of a deep puzzle come at once."""
         for fact in self._optimal_facts(position):
             no, yes = self._puzzle.branches(position, fact)
             for after_yes in self.scenarios(yes):

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -107,6 +107,21 @@ def bundled_stories() -> list[Story]:
     """By language, the easiest first."""
     stories = [load_story(path) for path in STORIES.glob("*.toml")]
     return sorted(stories, key=lambda story: (story.language.code, story.depth, story.name))
+
+
+def stories_to_serve(names: Sequence[str], language: str, encoding: str | None = None) -> list[Story]:
+    """The stories named, or else the bundled ones in that language."""
+    stories = [load_story(name, encoding) for name in names] or bundled_stories()
+    codes = dict.fromkeys(story.language.code for story in stories)
+    if not names:
+        if language not in codes:
+            raise QuestError(f"no bundled story is in {language!r}. {suggest(language, codes)}")
+        return [story for story in stories if story.language.code == language]
+    if len(codes) > 1:
+        raise QuestError(f"a server speaks one language, but these stories are in {' and '.join(codes)}")
+    if len({story.name for story in stories}) < len(stories):
+        raise QuestError("two of these stories have the same name, and the log could not tell them apart")
+    return stories
 
 
 def load_story(name_or_path: str | Path, encoding: str | None = None) -> Story:

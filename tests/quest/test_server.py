@@ -1,0 +1,217 @@
+"""The rules of the server, on a clock that the tests move."""
+
+import json
+import random
+import sqlite3
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import pytest
+from starlette.testclient import TestClient
+
+from eliza.quest.game import Mode
+from eliza.quest.server.app import Site
+from eliza.quest.server.lobby import Lobby, Rules
+from eliza.quest.server.store import Store
+from eliza.quest.story import load_story
+
+
+class Player:
+    def __init__(self, room):
+        self.room = room
+        self.headers = {"Authorization": "Bearer " + room.client.post("/api/join", json={}).json()["token"]}
+
+    @property
+    def state(self):
+        return self.room.client.get("/api/state", headers=self.headers).json()
+
+    def move(self, name, **body):
+        content = json.dumps({"game": self.state.get("game"), **body})
+        headers = {**self.headers, "Content-Type": "application/json"}
+        return self.room.client.post(f"/api/{name}", content=content, headers=headers)
+
+
+class Room:
+    def __init__(self, path, stack, informant):
+        self.path, self.stack, self.informant, self.now = path, stack, informant, 1000.0
+
+    def open(self, stories=None, mode=Mode.COMPETITIVE):
+        self.stack.close()
+        stories = stories or [load_story("arsen"), load_story("cake")]
+        rules = Rules(stories, {story.name: self.informant(story.name) for story in stories}, mode)
+        self.lobby = Lobby(rules, self.stack.enter_context(closing(Store(self.path))), random.Random(0), self.now)
+        self.client = TestClient(Site(self.lobby, lambda: self.now).app)
+        return self
+
+    def wait(self, seconds):
+        self.now += seconds
+        self.lobby.tick(self.now)
+
+    def pair(self):
+        return sorted([Player(self), Player(self)], key=lambda player: player.state["role"])
+
+
+@pytest.fixture
+def room(tmp_path, informant):
+    with ExitStack() as stack:
+        yield Room(tmp_path / "quest.db", stack, informant).open()
+
+
+def test_roles_fall_at_random(room):
+    firsts = [[Player(room), Player(room)][0].state["role"] for _ in range(12)]
+    assert set(firsts) == {"detective", "informant"}
+
+
+def test_one_left_waiting_is_offered_the_script(room):
+    alone = Player(room)
+    assert not alone.state["offer"] and alone.move("script").status_code == 403
+    room.wait(15)
+    assert alone.state["offer"] and alone.move("script").json()["with_script"]
+    assert alone.move("ask", text="By rail?").json()["turns"][0]["reply"] == "No. He did not take a train."
+
+
+def test_one_who_has_gone_is_not_paired(room):
+    gone = Player(room)
+    room.wait(10)
+    here = Player(room)
+    assert here.state["stage"] == "waiting"
+    assert gone.state["stage"] == "waiting"
+    room.wait(0)
+    assert here.state["game"] == gone.state["game"]
+
+
+def test_the_detective_sees_the_same_whatever_the_sheet_says(room):
+    def seen(sheet):
+        story = replace(load_story("arsen"), sheet=sheet)
+        detective, informant = room.open([story]).pair()
+        states = [detective.state, detective.move("ask", text="Morning?").json()]
+        informant.move("reply", turn=0, reading="t", yes=True)
+        states += [detective.state, detective.move("accuse", answer="r").json()]
+        return informant.state["secrets"], [{**state, "game": "", "version": ""} for state in states]
+
+    london, paris = (seen({"t": True, "u": False, "w": train}) for train in (False, True))
+    assert (london[0]["solution"], paris[0]["solution"]) == ("The solution: London.", "The solution: Paris.")
+    assert london[1] == paris[1]
+
+
+def test_nobody_acts_out_of_role_or_in_another_game(room):
+    (detective, informant), (other, other_informant) = room.pair(), room.pair()
+    detective.move("ask", text="Morning?")
+    before = detective.state
+    refused = [
+        informant.move("ask", text="Train?"),
+        informant.move("accuse", answer="q"),
+        detective.move("reply", turn=0, reading="t", yes=True),
+        other.move("accuse", game=before["game"], answer="p"),
+        other_informant.move("reply", game=before["game"], turn=0, reading="t", yes=False),
+    ]
+    assert [each.status_code for each in refused] == [403] * 5
+    assert informant.move("reply", turn=1, reading="t", yes=True).json()["error"] == "nothing_asked"
+    assert detective.move("ask", text="Again?").json()["error"] == "wait_for_reply"
+    assert detective.state == before
+    assert room.client.post("/api/accuse", json={"game": before["game"], "answer": "p"}).status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("mode", "reply", "answer", "score"),
+    [
+        (Mode.COMPETITIVE, {"reading": "~w", "yes": True}, "q", "Detective 1, Informant 0"),
+        (Mode.COMPETITIVE, {"reading": "w", "yes": False}, "s", "Detective 0, Informant 1"),
+        (Mode.COMPETITIVE, {"reading": "w", "yes": True}, "p", "Detective 0, Informant 0"),
+        (Mode.COMPETITIVE, {"reading": "unclear"}, "p", "Detective 0, Informant 0"),
+        (Mode.COOPERATIVE, {"reading": "w", "yes": False}, "q", "Your pair 1, The game 0"),
+        (Mode.COOPERATIVE, {"reading": "w", "yes": False}, "s", "Your pair 0, The game 1"),
+    ],
+)
+def test_scoring(mode, reply, answer, score, room):
+    detective, informant = room.open(mode=mode).pair()
+    detective.move("ask", text="Train?")
+    informant.move("reply", turn=0, **reply)
+    assert detective.move("accuse", answer=answer).json()["result"]["score"] == f"Points: {score}"
+
+
+def test_a_false_reply_is_flagged_and_the_detective_learns_of_it_afterwards(room):
+    detective, informant = room.pair()
+    detective.move("ask", text="Train?")
+    assert informant.move("reply", turn=0, reading="w", yes=True).json()["turns"][0]["flagged"]
+    assert not detective.state["turns"][0]["flagged"]
+    assert detective.move("accuse", answer="p").json()["turns"][0]["flagged"]
+
+
+def test_the_server_keeps_the_time(room):
+    detective, _ = room.pair()
+    room.now += 240
+    assert detective.move("accuse", answer="q").json()["error"] == "game_over"
+    room.wait(0)
+    assert detective.state["result"]["outcome"][0] == "Time is up."
+
+
+def test_stalling_does_not_pay(room):
+    detective, informant = room.pair()
+    detective.move("ask", text="Train?")
+    for _ in range(12):
+        assert informant.state["pending"]
+        room.wait(20)
+    assert informant.state["result"]["score"] == "Points: Detective 0, Informant 0"
+
+
+@pytest.mark.parametrize("politely", [True, False])
+def test_the_script_stands_in_for_an_informant_who_goes(politely, room):
+    detective, informant = room.pair()
+    detective.move("ask", text="Train?")
+    informant.move("leave") if politely else room.wait(31)
+    assert detective.state["turns"][0]["by_script"]
+    detective.move("accuse", answer="q")
+    assert detective.move("next").json()["with_script"]
+
+
+def test_a_pair_goes_through_the_stories_and_the_database_is_a_log(room, quest):
+    detective, informant = room.pair()
+    assert detective.move("explain", text="Early").json()["error"] == "not_over"
+    detective.move("accuse", answer="q")
+    informant.move("explain", text="A lucky guess.")
+    assert detective.move("next").json()["stage"] == "over"
+    assert informant.move("next").json()["story"]["title"] == "The birthday cake"
+    result = detective.move("accuse", answer="rex").json()["result"]
+    assert (result["score"], result["last"]) == ("Points: Detective 1, Informant 1", True)
+    detective.move("leave"), informant.move("leave")
+    totals = json.loads(quest("analyse", room.path, "--json", "--csv", "games.csv").stdout)["totals"]
+    assert (totals["pairs"], totals["games"], totals["solved"]) == (1, 2, 1)
+    assert "A lucky guess." in (room.path.parent / "games.csv").read_text()
+
+
+def test_a_game_whose_story_is_no_longer_served_is_dropped(room):
+    detective, _ = room.pair()
+    room.open([load_story("cake")])
+    assert detective.state["error"] == "unknown_visitor"
+
+
+def test_size_rate_and_form_are_limited(room):
+    detective, _ = room.pair()
+    assert [detective.move("ask", text=text).status_code for text in ("x" * 301, "x" * 40_000, " ", 7)] == [
+        413,
+        413,
+        400,
+        400,
+    ]
+    assert detective.move("accuse", answer="z").status_code == detective.move("dance").status_code == 400
+    for content, kind in (("{", "application/json"), ("[" * 30_000, "application/json"), ("{}", "text/plain")):
+        assert room.client.post("/api/join", content=content, headers={"Content-Type": kind}).status_code == 400
+    assert detective.move("ask", text="a\ud800\x1b[2J\0b").json()["turns"][0]["text"] == "ab"
+    assert [detective.state.get("error") for _ in range(60)][-1] == "too_fast"
+    room.wait(1)
+    assert detective.state["stage"] == "playing"
+
+
+def test_a_database_that_is_not_ours_to_use_is_refused(room, quest, tmp_path):
+    (tmp_path / "notes.txt").write_text("Notes, and long enough to be taken for a header. " * 9)
+    with closing(sqlite3.connect(tmp_path / "other.db")) as other:
+        other.execute("CREATE TABLE t (x)")
+    for name, cause in (
+        ("notes.txt", "not a database"),
+        ("other.db", "another program's"),
+        ("quest.db", "another server"),
+    ):
+        before = (tmp_path / name).stat().st_mtime_ns
+        assert cause in quest("serve", "cake", "--port", 0, "--database", name).stderr
+        assert (tmp_path / name).stat().st_mtime_ns == before
