@@ -8,7 +8,7 @@ from typing import cast
 from eliza.engine.alike import Spellings
 from eliza.engine.directory import Directory
 from eliza.engine.locks import company
-from eliza.engine.rewriting import Phrase, RewriteIndex, as_cut, fitting, rewritten
+from eliza.engine.rewriting import Phrase, RewriteIndex, as_cut, rewritten
 from eliza.engine.sieve import Sieve
 from eliza.engine.tables import Tables, swap_affix
 from eliza.engine.vocabulary import members, vocabulary_of
@@ -37,7 +37,6 @@ class Lexicon:
         self.word = Memo(self._word, size).__getitem__
         self._reading = Memo(self._read_token, size).__getitem__
         self._chunk = Memo(self._read_chunk, size).__getitem__
-        self._fitting = Memo(fitting, size).__getitem__
         self._apply = Memo(self._apply_phrase, size).__getitem__
 
     def read(self, text: str) -> Iterator[Reading]:
@@ -45,7 +44,7 @@ class Lexicon:
         return chain.from_iterable(map(self._chunk, text.split(" ")))
 
     def rewrite(self, readings: list[Reading]) -> list[Reading]:
-        return rewritten(readings, self._fitting, self._apply, self.vocabulary.alike)
+        return rewritten(readings, self._apply, self.vocabulary.alike)
 
     def echo(self, words: Sequence[Word]) -> list[Reading]:
         """A captured part under the @echo rules."""
@@ -130,14 +129,13 @@ class Lexicon:
     def _with_rewrites(self, reading: Reading, index: RewriteIndex) -> Reading:
         """Apply the rule that needs this word alone, and note the longer ones that would outrank it."""
         word = reading.typed[0]
-        if not (phrases := index.candidates(word)):
-            return reading
-        if phrases[-1].is_alone:
+        phrases = index.candidates(word)
+        if phrases and phrases[-1].is_alone:
             alone = phrases.pop()
             if alone.is_whole_word or reading.line is None:  # an entry's substitute is more exact than an ending
                 plain, reading = reading, self._apply_phrase((alone, reading))
                 reading.locks, reading.lock_company, reading.plain = plain.locks, plain.lock_company, plain
-        reading.phrases = tuple(phrases)
+        reading.company, reading.phrases = index.company(word), index.by_company(phrases) if phrases else None
         return reading
 
     def _apply_phrase(self, phrase_and_readings: tuple[object, ...]) -> Reading:

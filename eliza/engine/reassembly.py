@@ -110,7 +110,11 @@ class Reassembly:
                 result += self._lexicon.written(item)
             elif isinstance(item, Part):
                 first, start, last, end = self._spans[item.number - 1]
-                for word in text[starts[first] + start : starts[last] + end]:
+                words = text[starts[first] + start : starts[last] + end]
+                if self._keeps_case:  # where no word holds a space
+                    result += words
+                    continue
+                for word in words:
                     if word.echo is word.token:
                         result.append(word)
                     else:

@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, count
-from operator import attrgetter
+from functools import partial
 from typing import cast
 
 from eliza.engine.alike import Alike
-from eliza.engine.words import AT_EDGE, Reading, Word, marks_for, spells
+from eliza.engine.words import ANYTHING, AT_EDGE, Marks, Memo, Reading, Word, marks_for, spells
 from eliza.script.language import Include, Options, Rewrite, Rewrites, WordList, word_or_affix
 from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 
 _EDGE = frozenset((AT_EDGE,))
 _END = Reading((Word("", "", _EDGE, _EDGE, 0),))
-_PHRASES = attrgetter("phrases")
+_END.company = _EDGE
 _BETWEEN = "\udfff"  # half a character, which no text holds
+_COMPANIES = 500  # pairs of them kept for one word
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
 
 
@@ -47,7 +47,7 @@ class Phrase:
         everything = after + self.elements + before
         tests = {offset: marks_for(element, settings) for offset, element in enumerate(everything, -len(after))}
         self.first = tests.pop(0)
-        self.next = tests.pop(1, None)
+        self.previous, self.next = tests.pop(-1, ANYTHING), tests.pop(1, ANYTHING)
         self.others = tuple(tests.items())
         self.priority = (-len(everything) - self.options.plain, -sum(map(_exactness, everything)), -self.length)
         self.is_alone = len(everything) == 1 and not self.options.plain  # the first word settles whether it applies
@@ -99,6 +99,19 @@ class RewriteIndex:
         for phrase in self.phrases:
             for mark in phrase.first:
                 self._filed[mark].append(phrase)
+        # Few marks matter in a neighbour, so what its neighbours allow at a word is worked out once for many texts.
+        contexts = [Phrase(Rewrite((1,)), options, 0, settings) for _, options, _ in self.columns]
+        self._tested = ANYTHING.union(*(phrase.previous | phrase.next for phrase in self.phrases + contexts))
+        self._companies: dict[Marks, Marks] = {}
+
+    def company(self, word: Word) -> Marks:
+        """The marks of a word that a rule may ask of its neighbour. Equal sets are one object, and compare at once."""
+        marks = self._tested & word.forms
+        return self._companies.setdefault(marks, marks)
+
+    def by_company(self, phrases: Iterable[Phrase]) -> Memo[tuple[object, ...], tuple[Phrase, ...]]:
+        """Maps the company before and after a word to those of its rules that fit between them."""
+        return Memo(partial(_fitting, tuple(phrases)), _COMPANIES)
 
     def __bool__(self) -> bool:
         return bool(self.phrases or self.columns)
@@ -130,15 +143,13 @@ class RewriteIndex:
                     yield Phrase(rule, options, order, self._settings)
 
 
-def fitting(pair: tuple[object, ...]) -> tuple[Phrase, ...]:
-    """Of the rules that may start at a reading, those that the next reading allows."""
-    reading, following = cast(tuple[Reading, Reading], pair)
-    return tuple([it for it in reading.phrases if it.next is None or not it.next.isdisjoint(following.forms)])
+def _fitting(phrases: tuple[Phrase, ...], neighbours: tuple[object, ...]) -> tuple[Phrase, ...]:
+    before, after = cast(tuple[Marks, Marks], neighbours)
+    return tuple([it for it in phrases if it.previous & before and it.next & after])
 
 
 def rewritten(
     readings: list[Reading],
-    fitting: Callable[[tuple[object, ...]], tuple[Phrase, ...]],
     apply: Callable[[tuple[object, ...]], Reading],
     alike: Alike,
 ) -> list[Reading]:
@@ -146,8 +157,10 @@ def rewritten(
     result: list[Reading] = []
     padded, size, done = [*readings, _END], len(readings), 0
     is_plain: bool | None = None
-    for index in compress(count(), map(_PHRASES, readings)):
-        for phrase in fitting((padded[index], padded[index + 1])) if index >= done else ():
+    for index, reading in enumerate(readings):
+        if reading.phrases is None or index < done:
+            continue
+        for phrase in reading.phrases[padded[index - 1].company, padded[index + 1].company]:
             for offset, test in phrase.others:
                 at = index + offset
                 if test.isdisjoint(padded[at].forms if 0 <= at < size else _EDGE):

@@ -73,8 +73,8 @@ class Reading:
     """What the scan does with a typed word, or with a phrase that a rewrite has taken."""
 
     __slots__ = (
-        "becomes", "delimiter", "flags", "forms", "keywords", "line", "lock_company", "locks", "phrases", "plain",
-        "typed",
+        "becomes", "company", "delimiter", "flags", "forms", "keywords", "line", "lock_company", "locks", "phrases",
+        "plain", "typed",
     )  # fmt: skip
 
     def __init__(self, typed: tuple[Word, ...]) -> None:
@@ -85,7 +85,9 @@ class Reading:
         self.flags: tuple[tuple[Marks, Marks], ...] = ()  # what to clear, and then to set
         self.line: int | None = None  # of the substitution or rewrite that made `becomes`
         self.plain: Reading | None = None  # the word before a rule about it alone, for a longer rule to start from
-        self.phrases: tuple[Phrase, ...] = ()  # rewrites that may start here, best first
+        self.company = NO_MARKS  # what a rewrite beside this word may ask of it
+        # The rewrites that may start here, best first, by the company before and after.
+        self.phrases: Memo[tuple[object, ...], tuple[Phrase, ...]] | None = None
         self.locks: tuple[Lock, ...] = ()  # that this word anchors
         self.lock_company: Marks = NO_MARKS  # for any of those to be there, a neighbour needs one of these
 
