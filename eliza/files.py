@@ -73,7 +73,7 @@ def decode(
     folder of mixed files. A code page is never guessed: `fallback` is used with a warning, else the file is refused.
     """
     if encoding is not None:
-        _check_known(encoding)
+        check_encoding(encoding)
     if evident := _evident_encoding(data):
         return _decode_as(data, name, evident, "The file is damaged, or mixes two encodings.")
     if encoding is None and fallback and not data.isascii():
@@ -95,9 +95,9 @@ def normalise(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
 
 
-def _check_known(encoding: str) -> None:
+def check_encoding(encoding: str) -> None:
     try:
-        "a".encode(encoding)
+        "a".encode(encoding).decode(encoding, "replace")
     except (LookupError, ValueError) as error:
         raise FileError(
             f"unknown encoding {encoding!r}. Try utf-8, cp1252, cp1250, iso8859-2 or iso8859-14."

@@ -8,12 +8,13 @@ import subprocess
 from itertools import count
 from pathlib import Path
 
+from eliza.chat.screen import notice
 from eliza.chat.session import ChatError
 from eliza.engine.trace import Source
 from eliza.files import write_text
-from eliza.library import SUFFIX, load, open_script
-from eliza.notation.printer import format_script
+from eliza.library import SUFFIX
 from eliza.script.model import Script
+from eliza.workbench.copying import copy_of
 
 # Most editors take `+LINE FILE`. Those with a window of their own must also be told to wait.
 _USUAL = ("+{line}", "{file}")
@@ -63,8 +64,8 @@ def free_name(stem: str, suffix: str) -> Path:
 
 def private_copy(path: Path, encoding: str | None) -> Path:
     """Copy a script to the working folder. The lists that it includes are written into the copy."""
-    script, copy = load(path, encoding=encoding), free_name(f"my-{path.stem}", SUFFIX)
-    write_text(copy, format_script(script) if script.lists else open_script(path, encoding=encoding).text)
+    copy = free_name(f"my-{path.stem}", SUFFIX)
+    write_text(copy, copy_of(str(path), encoding, notice))
     return copy
 
 

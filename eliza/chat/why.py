@@ -65,10 +65,12 @@ class _Inquiry:
         if trace.source.kind == "locked":
             return "the input holds a locked phrase"
         if key in trace.keystack:
-            top = self.script.entry(trace.keystack[0])
-            if top and top.rank == entry.rank:
-                return f"{ranked(top.word, self.script)} has the same rank and came earlier in the input"
-            return f"at rank {entry.rank} it lay below {ranked(trace.keystack[0], self.script)} on the keystack"
+            tried = {self.key(step.keyword) for step in trace.steps}
+            above = trace.keystack[: trace.keystack.index(key)]
+            rival = next((word for word in reversed(above) if word in tried), trace.keystack[0])
+            if (other := self.script.entry(rival)) and other.rank == entry.rank:
+                return f"{ranked(rival, self.script)} has the same rank and came earlier in the input"
+            return f"at rank {entry.rank} it lay below {ranked(rival, self.script)} on the keystack"
         if key in self.raised_by(trace.user):
             return f'its clause was dropped, and the clause kept was "{shown(" ".join(trace.clause))}"'
         for change in trace.changes:

@@ -9,6 +9,7 @@ import click
 from eliza.chat import pipe
 from eliza.chat.screen import TELETYPE_SPEED, notice
 from eliza.errors import ElizaError
+from eliza.files import check_encoding
 from eliza.library import load, locate
 from eliza.script.faults import ScriptError
 
@@ -23,6 +24,8 @@ def command(name: str, teletype: bool, encoding: str | None) -> None:
     SCRIPT is a file, or a name such as english (the default), polish or welsh. On a terminal, /help lists the
     commands. With piped input, each line gets exactly one line of reply, and no line is a command.
     """
+    if encoding is not None:
+        check_encoding(encoding)  # a bundled script may be loaded without it
     try:
         script = load(name, encoding=encoding, warn=notice)
     except ScriptError as error:
