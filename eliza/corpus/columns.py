@@ -12,8 +12,10 @@ from eliza.corpus.model import NoDialogueError, ReadOptions, TranscriptError
 from eliza.corpus.names import Role, exact_role, plain, role_of, roles_of_initials
 
 HEADER_WITHIN = 50  # rows
+MAX_COLUMNS = 1_000
 _SAMPLE = 200  # rows whose values help to tell columns apart
 _SPEECH_WORDS = names.TEXT_COLUMNS | names.USER_COLUMNS | names.REPLY_COLUMNS | {"question", "answer", "says"}
+_OTHER_NAMES = names.SPEAKER_COLUMNS | names.LESSER_SPEAKER_COLUMNS | names.LESSER_TEXT_COLUMNS
 _FLAGS = (
     "For one utterance a row, give --speaker-column and --text-column; for one exchange a row, --user-column and "
     "--reply-column. Each takes a name, or a number from 1; add --no-header if the first row is already dialogue."
@@ -64,12 +66,17 @@ def holds_speech(header: str) -> bool:
     return name in names.TEXT_COLUMNS or _side(name) in (Role.USER, Role.BOT)
 
 
+def _flagged_names(options: ReadOptions) -> set[str]:
+    flags = (options.speaker_column, options.text_column, options.user_column, options.reply_column)
+    return {column_name(flag) for flag in flags if flag and not flag.isdecimal()}
+
+
 def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
     """Whether two cells of the row name columns, by flags or by common names."""
-    flags = (options.speaker_column, options.text_column, options.user_column, options.reply_column)
-    flagged = {column_name(flag) for flag in flags if flag and not flag.isdecimal()}
-    speakers = names.SPEAKER_COLUMNS | names.LESSER_SPEAKER_COLUMNS | names.LESSER_TEXT_COLUMNS | flagged
-    found = {column_name(cell) for cell in cells if column_name(cell) in speakers or holds_speech(cell)}
+    flagged = _flagged_names(options)
+    found = {
+        name for cell in cells if (name := column_name(cell)) in _OTHER_NAMES or name in flagged or holds_speech(cell)
+    }
     return len(found - ({"q", "a"} - flagged)) >= 2 or {"q", "a"} <= found  # alone, a letter is more likely speech
 
 
@@ -111,10 +118,19 @@ def _are_speakers(values: list[str]) -> bool:
     return bool(roles_of_initials(values)) or (4 * common >= len(values) >= 2 * len(set(values)) > 2)
 
 
+def _filled_width(row: Row) -> int:
+    """A spreadsheet may save thousands of empty columns to the right."""
+    return max((column + 1 for column, cell in enumerate(row.cells) if cell), default=0)
+
+
 class _Columns:
     def __init__(self, header: Row, sample: list[Row], options: ReadOptions) -> None:
         self.header, self.sample, self.options = header, sample, options
         width = len(header.cells) or max(len(row.cells) for row in sample)
+        if width > MAX_COLUMNS:
+            width = max(map(_filled_width, [header, *sample]))
+        if width > MAX_COLUMNS:
+            raise TranscriptError(f"{header.place}: the table has more than the limit of {MAX_COLUMNS:,} columns")
         self.names = [column_name(header.cell(column)) for column in range(width)]
 
     def layout(self) -> Layout:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from eliza.corpus.names import HEADINGS, exact_role, plain
+from eliza.terminal import printable
 
 
 class Kind(Enum):
@@ -72,7 +73,8 @@ _HEADING = re.compile(r"[#*\[ ]*(\w+) (?:#|no\.? ?|nr\.? ?)?\d{1,6}(?:[\]*]*|(?:
 
 
 def read_line(place: str, raw: str) -> Line:
-    text = raw.replace("\u200e", "").strip()  # chat apps sprinkle direction marks over their exports
+    text = printable(raw) if "\x1b" in raw else raw  # a talk captured from a terminal has its colour codes
+    text = text.replace("\u200e", "").strip()  # chat apps sprinkle direction marks over their exports
     line = Line(Kind.TEXT, place, text, indented=raw[:1] in (" ", "\t"))
     if not text:
         return line._replace(kind=Kind.BLANK)

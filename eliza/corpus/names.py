@@ -101,11 +101,13 @@ def unnumbered(name: str) -> str:
     return plain(name).rstrip("0123456789 ")
 
 
+@lru_cache(maxsize=4096)
 def exact_role(name: str) -> Role | None:
     """The role that the whole name stands for."""
     return _ROLE_OF.get(unnumbered(name))
 
 
+@lru_cache(maxsize=4096)
 def role_of(name: str) -> Role | None:
     """The role that the name, or a word of it, stands for: `Dr Nowak` and `Anna (client)` have one."""
     if role := exact_role(name):

@@ -112,7 +112,9 @@ def _dialogues(data: bytes, name: str, options: ReadOptions, account: Account) -
     text, suffix = decode(data, name, encoding=options.encoding), Path(name).suffix.lower()
     if not text.strip():
         raise NoDialogueError(f"{name}: is empty")
-    if _STARTS_AS_JSON.match(text) or (suffix in (".json", ".jsonl", ".ndjson") and text.lstrip()[0] in "[{"):
+    text = _unfenced(text)
+    named_as_json = suffix in (".json", ".jsonl", ".ndjson")
+    if _STARTS_AS_JSON.match(text) or (named_as_json and re.search(r"(?m)^[ \t]*[\[{]", text[:4096])):
         return read_json(text, name, options, account)
     _check_limit(text.count("\n"), MAX_LINES, "lines", name)
     text = normalise(text)
@@ -120,6 +122,14 @@ def _dialogues(data: bytes, name: str, options: ReadOptions, account: Account) -
     if is_table(text, options) or (named_as_table and not is_labelled(text)):
         return read_table(delimited_rows(text, name, options), name, options, account)
     return read_labelled(numbered_lines(unquoted(text) if named_as_table else text, name), name, options, account)
+
+
+def _unfenced(text: str) -> str:
+    """A file copied from a chat or a web page may keep its Markdown fence. The lines keep their numbers."""
+    fence = re.match(r"\s*```\w*(?=\n)", text)
+    if fence and text.count("```") == 2 and text.rstrip().endswith("\n```"):
+        return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _distinct_labels(dialogues: list[Dialogue]) -> list[str]:

@@ -63,6 +63,10 @@ def test_half_an_emoji_becomes_text_that_can_be_written(read):
     assert read("a.json", '{"user": "a\\ud83d", "reply": "b"}') == [[("a\ufffd", "b")]]
 
 
+def test_a_markdown_fence_is_passed_over(read):
+    assert read("a.json", f"```json\n{json.dumps(turns())}\n```\n") == [TALK]
+
+
 def test_tool_calls_do_not_break_an_exchange(read, notes):
     messages = [
         {"role": "user", "content": "a"},
@@ -107,10 +111,11 @@ def test_flags_name_keys_and_speakers(read):
         ('["a", "b", "c"]', r"a.json\[0\]: "),
         ('{"user": "a", "reply": "b"}\n7\n', "a.json:2: expected a message"),
         ('{"messages": [{}], "turns": [{}]}', '"messages", "turns" could be the conversation'),
+        ("// exported\n[]", "a.json:1:1: not valid JSON"),
         ("[]", "found no exchange"),
         ('{"user": ' + "9" * 5000 + "}", "a.json:1: not valid JSON"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_json_is_refused_at_its_place(read, content, message):
     with pytest.raises(TranscriptError, match=message):

@@ -28,6 +28,7 @@ def test_common_speakers_need_no_flag(read, speakers):
 @pytest.mark.parametrize(
     "form",
     [
+        "\x1b[32m{who}:\x1b[0m {text}\n",
         "{who}:{text}\n", "{who} : {text}\n", "{who}:\t{text}\n", "{who}：{text}\n", "  {who}:   {text}  \n\n",
         "[00:0{n}] {who}: {text}\n", "00:00:0{n} {who}: {text}\n", "(0:0{n}) {who}: {text}\n",
         "{who} (00:00:0{n}): {text}\n", "{who} [00:0{n}]: {text}\n", "{who}: [00:0{n}] {text}\n",

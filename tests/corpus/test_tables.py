@@ -119,9 +119,10 @@ def test_what_is_unclear_names_the_candidates_and_the_flag(read, content, messag
         ("user,reply\na,b\nWell, no,d\n", "a.csv:3: this row has 3 cells, and the table has 2 columns"),
         ("user,hi\nbot,ho\n" * 150 + "user,Well, no\n", "a.csv:301: this row has 3 cells"),
         ("user,reply\n" + "x" * 140_000 + ",b\n", "a.csv:2: a cell is longer than the limit of 131,072"),
+        ("user,reply" + ",x" * 999 + "\na,b\n", "a.csv:1: the table has more than the limit of 1,000 columns"),
         ("user,reply\n", "a.csv: found no exchange"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_broken_table_is_refused_at_its_line(read, content, message):
     with pytest.raises(TranscriptError, match=message):
