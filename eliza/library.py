@@ -85,6 +85,8 @@ def open_script(
 
 
 def _list_reader(script: Path, encoding: str | None) -> ReadList:
+    from eliza.notation.word_lists import tab_separated
+
     sizes: dict[str, int] = {}
 
     def read_list(name: str) -> str:
@@ -99,7 +101,7 @@ def _list_reader(script: Path, encoding: str | None) -> ReadList:
         sizes[name] = len(text)
         if sum(sizes.values()) > MAX_SCRIPT_BYTES:
             raise FileError(f"the included lists together pass the limit of {MAX_SCRIPT_BYTES:,} characters")
-        return _plainly_spaced(text)
+        return tab_separated(_plainly_spaced(text))
 
     return read_list
 

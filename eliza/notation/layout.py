@@ -75,7 +75,8 @@ def _siblings(blocks: Sequence[Block], indent: str) -> list[_Line]:
     open_line = 0  # the source line whose later forms may still join the last line
     for block in blocks:
         note, own = block.note, _lines(block, indent)
-        if len(own) == 1 and note.line == open_line != 0 and not note.comments and not own[0].remark:
+        is_one_line = len(own) == 1 and "\n" not in own[0].text
+        if is_one_line and note.line == open_line != 0 and not note.comments and not own[0].remark:
             joined = f"{lines[-1].text} {own[0].text[len(indent) :]}"
             if len(joined) <= WIDTH:
                 lines[-1] = lines[-1]._replace(text=joined)
@@ -83,7 +84,7 @@ def _siblings(blocks: Sequence[Block], indent: str) -> list[_Line]:
         if not indent and not note.line and not note.comments and lines:
             lines.append(_Line(""))
         lines += _comments(note, indent) + own
-        open_line = note.line if len(own) == 1 else 0
+        open_line = note.line if is_one_line else 0
     return lines
 
 

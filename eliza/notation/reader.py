@@ -51,6 +51,7 @@ def is_hayden(text: str) -> bool:
 
 
 def read(text: str, read_list: ReadList | None = None) -> Reading:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")  # for a caller that read the file itself
     if is_hayden(text):
         from eliza.notation.hayden import read_hayden  # no other script pays for the import
 

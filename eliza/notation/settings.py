@@ -44,6 +44,7 @@ def _value(syntax: Syntax, name: str, form: Form) -> object:
         return None
     texts = _texts(syntax, form, skip=1)
     if name in LISTS:
+        _check_quoted(syntax, name, form)
         return texts
     if len(texts) != 1:
         syntax.fault(form, f"{head(form).lower()} takes one value")
@@ -54,6 +55,15 @@ def _value(syntax: Syntax, name: str, form: Form) -> object:
     else:
         syntax.fault(form, f"{head(form).lower()} must be {' or '.join(CHOICES[name])}")
     return None
+
+
+def _check_quoted(syntax: Syntax, name: str, form: Form) -> None:
+    """A sentence that is not in straight quotes would pass for several texts of one word each."""
+    bare = [node for node in form.items[1:] if isinstance(node, Atom) and node.kind != "quoted"]
+    if curly := next((atom for atom in bare if atom.text[1:] and atom.text[0] in "“”„"), None):
+        syntax.fault(curly, "curly quotation marks do not quote", 'use straight ones: "…"')
+    elif len(bare) > 1 and name in ("greetings", "farewell"):
+        syntax.fault(bare[0], f"each of these words would be a text of its own in {name}", 'put the text in "quotes"')
 
 
 def _texts(syntax: Syntax, form: Form, skip: int) -> tuple[str, ...]:

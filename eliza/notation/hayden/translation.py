@@ -1,6 +1,5 @@
 """Says what the lines of a script in Hayden's format mean, in the model's own terms."""
 
-import itertools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -51,9 +50,7 @@ class Translation:
         self._said = {tag: list(self._filled(tag)) for tag in ("initial", "final", "quit")}
         self._quits = [words for line in self._said["quit"] if self._said["final"] and (words := self._as_seen(line))]
         self._quit_starts = {_key(words[0]): words[0] for words in self._quits}
-        self._leaving = next(
-            name for count in itertools.count(1) if _key(name := "x" * count + "quit") not in self._keys
-        )
+        self._leaving = self._unused("quit phrase")
         noted = [line for line in outline.lines if not line.skipped and line.tag not in self._said]
         self._comments, self._closing = outline.comments(line.number for line in noted + self._said["initial"][:1])
 
@@ -63,7 +60,8 @@ class Translation:
         none = self._none(entries)
         classes = list(map(self._word_class, self._groups.values()))
         if self._quits:
-            entries[_key(self._leaving)], raising = self._farewell(1 + max([0, *(it.rank for it in entries.values())]))
+            leaving, final, raising = self._farewell(1 + max([0, *(entry.rank for entry in entries.values())]))
+            entries |= {_key(entry.word): entry for entry in (leaving, final)}
             classes.append(raising)
         initials, finals, quits = (self._said[tag] for tag in ("initial", "final", "quit"))
         settings = replace(
@@ -187,15 +185,22 @@ class Translation:
                 seen.append(word)
         return tuple(seen)
 
-    def _farewell(self, rank: int) -> tuple[Entry, WordClass]:
-        """A keyword that answers a quit phrase where there is no chat to end, as in a pipe; and what raises it."""
-        final = self._said["final"][0]
-        reply = Template(tuple(final.words), note=final.place)
+    def _unused(self, word: str) -> str:
+        while _key(word) in self._keys:
+            word = "x" + word
+        return word
+
+    def _farewell(self, rank: int) -> tuple[Entry, Entry, WordClass]:
+        """Keywords that answer a quit phrase where there is no chat to end, as in a pipe; and what raises them."""
+        line = self._said["final"][0]
+        here, apart = line.place, line.place._replace(comments=("",))
+        reply = Template(tuple(line.words), note=here)
+        final = Entry(self._unused("final reply"), (Rule((0,), (reply,), note=here),), note=apart)
         patterns = {tuple(map(_key, words)): words for words in self._quits}.values()
-        rules = tuple(Rule(pattern, (reply,), note=final.place) for pattern in patterns)
-        note = final.place._replace(comments=("", "; A quit phrase gets the farewell, even where it ends no chat."))
+        rules = tuple(Rule(pattern, (Link(final.word, note=here),), note=here) for pattern in patterns)
+        note = here._replace(comments=("", "; A quit phrase gets the farewell, even where it ends no chat."))
         raising = WordClass(tuple(self._quit_starts.values()), Options(keys=(self._leaving,)), note=note)
-        return Entry(self._leaving, rules, rank, note=final.place._replace(comments=("",))), raising
+        return Entry(self._leaving, rules, rank, note=apart), final, raising
 
     def _rewrites(self, lines: dict[str, Line], *, echo: bool) -> Iterator[Rewrites]:
         """Keys are sought after `pre`, so its output raises keywords and the typed word raises none."""

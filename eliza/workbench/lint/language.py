@@ -36,7 +36,7 @@ def _repeated_rewrites(script: Script) -> Iterator[Fault]:
             if isinstance(rule, Rewrite):
                 options = rule.options.within(group.options)
                 sought = [tuple(_folded(script, e) for e in it) for it in (options.after, rule.phrase, options.before)]
-                if (winner := first.setdefault((group.echo, *sought), rule)) is not rule:
+                if (winner := first.setdefault((group.echo, options.plain, *sought), rule)) is not rule:
                     message = f"this rewrite never applies: the one {where(winner.note)} takes the same words"
                     yield Fault.at(rule.note, message, "merge the two")
 
@@ -52,9 +52,10 @@ def _repeated_rows(script: Script) -> Iterator[Fault]:
 
 
 def _idle_members(script: Script) -> Iterator[Fault]:
+    lists = {each.name: each for each in script.lists}
     members = [(member, each.note) for each in script.classes for member in each.members]
     for member, note in (*members, *((rule, rule.note) for group in script.rewrites for rule in group.rules)):
-        if isinstance(member, Include) and next(listed(script, member), None) is None:
+        if isinstance(member, Include) and next(listed(lists, member), None) is None:
             columns = " and ".join(map(str, member.columns))
             message = f"this include adds nothing: no row of {shown(member.name)} fills column {columns}"
             yield Fault.at(member.note, message, "part the columns with tabs, and count them from 1")

@@ -1,14 +1,15 @@
 """Which words, tags and flags a rule can ever meet, once substitutions and rewrites have run."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from eliza.engine.alike import Alike
-from eliza.script.language import Include, Options, Rewrite, word_or_affix
+from eliza.script.language import Include, Options, Rewrite, WordList, word_or_affix
 from eliza.script.model import Script
 from eliza.script.note import Note
-from eliza.script.rules import Affix, Element, Group, Part, Pre, Rule
+from eliza.script.rules import Affix, Element, Entry, Group, Link, Part, Pre, Rule
 
 
 class Removal(NamedTuple):
@@ -18,14 +19,19 @@ class Removal(NamedTuple):
     note: Note
 
 
-def listed(script: Script, include: Include) -> Iterator[Rewrite]:
+def listed(lists: Mapping[str, WordList], include: Include) -> Iterator[Rewrite]:
     """The rows of an include, as the rules that they stand for."""
     columns = [column - 1 for column in include.columns]
-    for word_list in script.lists:
-        for row in word_list.rows if word_list.name == include.name and min(columns) >= 0 else ():
-            if max(columns) < len(row) and all(row[column] for column in columns):
-                phrase, *becomes = (tuple(map(word_or_affix, row[column].split())) for column in columns)
-                yield Rewrite(phrase, becomes[0] if becomes else None, note=include.note)
+    for row in lists[include.name].rows if include.name in lists and min(columns) >= 0 else ():
+        if max(columns) < len(row) and all(row[column] for column in columns):
+            phrase, *becomes = (tuple(map(word_or_affix, row[column].split())) for column in columns)
+            yield Rewrite(phrase, becomes[0] if becomes else None, note=include.note)
+
+
+def links_of(entry: Entry) -> Iterator[Link]:
+    for action in (*(action for rule in entry.rules for action in rule.actions), entry.link):
+        if isinstance(action, Link | Pre):
+            yield action if isinstance(action, Link) else action.link
 
 
 class Supply:
@@ -33,7 +39,7 @@ class Supply:
 
     def __init__(self, script: Script) -> None:
         self._script, self._key, self._spelling = script, script.settings.key, script.settings.spelling
-        self._alike = Alike(script.settings.alike)
+        self._alike, self._lists = Alike(script.settings.alike), {each.name: each for each in script.lists}
         self.rules: list[Rule] = [rule for entry in script.entries for rule in entry.rules]
         self.rules += script.memory.rules if script.memory else ()
         self.delimiters = frozenset(map(self._key, script.settings.delimiters))
@@ -42,6 +48,7 @@ class Supply:
         self._affixes: set[Affix] = set()  # likewise, of any word that has one
         self._anything = False
         self._gather()
+        self._affix_shapes = {(len(affix.text), affix.ending) for affix in self._affixes}
 
     @cached_property
     def options(self) -> list[Options]:
@@ -64,6 +71,17 @@ class Supply:
                 tags[tag] = tags.get(tag) or self.is_written(entry.word) or not self.removal(entry.word)
         return tags
 
+    @cached_property
+    def uncut(self) -> set[str]:
+        """The keywords that may see the whole input, delimiters and all: the `first`, and those that it links to."""
+        reached: set[str] = set()
+        waiting = [self._script.settings.first]
+        while waiting:
+            if (entry := self._script.entry(waiting.pop())) and self._key(entry.word) not in reached:
+                reached.add(self._key(entry.word))
+                waiting += (link.target for link in links_of(entry))
+        return reached
+
     def removal(self, word: str) -> Removal | None:
         return self._removals.get(self._key(word))
 
@@ -74,25 +92,23 @@ class Supply:
     def is_written(self, word: str) -> bool:
         """Whether a substitute, a rewrite or a PRE may put this word into the text."""
         plain = self._plain(word)
-        sizes = range(1, len(plain) + 1) if self._affixes else ()
-        return (
-            self._anything
-            or plain in self._words
-            or any(Affix(plain[:size], False) in self._affixes for size in sizes)
-            or any(Affix(plain[-size:], True) in self._affixes for size in sizes)
-        )
+        affixes = (Affix(plain[-size:] if ending else plain[:size], ending) for size, ending in self._affix_shapes)
+        return self._anything or plain in self._words or not self._affixes.isdisjoint(affixes)
 
     def _plain(self, word: str) -> str:
         return self._alike.plain(self._key(word))
 
     def _gather(self) -> None:
         script = self._script
+        rules: dict[Rewrite | Include, Options] = {}  # a list that is included many times is read once
         for group in script.rewrites:
-            for each in () if group.echo else group.rules:
-                for rewrite in listed(script, each) if isinstance(each, Include) else [each]:
-                    self._rewrite(rewrite, rewrite.options.within(group.options))
+            for rule in () if group.echo else group.rules:
+                rules.setdefault(rule, group.options)
+        for rule, options in rules.items():
+            for rewrite in listed(self._lists, rule) if isinstance(rule, Include) else [rule]:
+                self._rewrite(rewrite, rewrite.options.within(options))
         for entry in script.entries:
-            if entry.substitute is not None:
+            if entry.substitute is not None and self._key(entry.word) not in self.delimiters:
                 self._removals.setdefault(self._key(entry.word), Removal(entry.substitute, entry.note))
                 self._write([entry.substitute])
         for action in (action for rule in self.rules for action in rule.actions if isinstance(action, Pre)):
@@ -109,7 +125,7 @@ class Supply:
             else:
                 self._write(rewrite.phrase[item.number - 1 : item.number])
         match rewrite:
-            case Rewrite((str(word),), tuple(becomes)) if not (options.after or options.before):
+            case Rewrite((str(word),), tuple(becomes)) if not (options.after or options.before or options.plain):
                 spelled = " ".join(item for item in becomes if isinstance(item, str))
                 self._removals.setdefault(self._key(word), Removal(spelled, rewrite.note))
 
@@ -122,5 +138,23 @@ class Supply:
                 self._affixes.add(element._replace(text=self._plain(element.text)))
             elif isinstance(element, Group) and element.mark == "*":
                 self._write(element.words)
+            elif isinstance(element, Group):
+                for tag in element.words:
+                    self._write(self._tagged.pop(self._key(str(tag)), ()))
             else:
                 self._anything = True
+
+    @cached_property
+    def _tagged(self) -> dict[str, list[Element]]:
+        """The typed words, stems and endings that have each tag. `_write` takes out those that it has seen."""
+        tagged: defaultdict[str, list[Element]] = defaultdict(list)
+        for entry in self._script.entries:
+            for tag in entry.tags:
+                tagged[self._key(tag)].append(entry.word)
+        for word_class in self._script.classes:
+            for member in word_class.members if word_class.options.tags else ():
+                rows = listed(self._lists, member) if isinstance(member, Include) else [Rewrite((member,))]
+                words = [word for row in rows for word in row.phrase]
+                for tag in word_class.options.tags:
+                    tagged[self._key(tag)] += words
+        return tagged

@@ -6,27 +6,27 @@ from collections.abc import Iterable, Iterator
 from eliza.script.faults import Fault, nearest, shown
 from eliza.script.model import Script
 from eliza.script.note import Note
-from eliza.script.rules import Choice, Group, Link, Pre, Remember, Rule, Template
+from eliza.script.rules import Choice, Entry, Group, Remember, Rule, Template
 from eliza.script.validation import MAX_SUGGESTIONS
 from eliza.workbench.lint.shadows import where
-from eliza.workbench.lint.supply import Supply
+from eliza.workbench.lint.supply import Supply, links_of
 
 _REACH = 300  # characters after the start of a rule in which one of its words is sought
 
 
 def unmatched(script: Script, source: str) -> Iterator[Fault]:
     finder = _Finder(script, source)
-    for rule in finder.supply.rules:
-        yield from finder.pattern(rule)
-        yield from finder.flags(rule.note, rule.when)
+    for owner in filter(None, (*script.entries, script.memory)):
+        for rule in owner.rules:
+            yield from finder.pattern(rule, is_cut=finder.key(owner.word) not in finder.supply.uncut)
+            yield from finder.flags(rule.note, rule.when)
     actions = [action for rule in (*finder.supply.rules, script.none) for action in rule.actions]
     for action in (*actions, *(reply for locked in script.locked for reply in locked.replies)):
         template = action.template if isinstance(action, Remember) else action
         for item in template.items if isinstance(template, Template) else ():
             if isinstance(item, Choice):
                 yield from finder.flags(action.note, (flag for flag, _ in item.cases))
-    links = [action.link if isinstance(action, Pre) else action for action in actions]
-    yield from finder.keywords([link for link in (*links, *(e.link for e in script.entries)) if isinstance(link, Link)])
+    yield from finder.entries()
 
 
 class _Finder:
@@ -47,20 +47,22 @@ class _Finder:
         self._suggestions += 1
         return nearest(word, known) if self._suggestions <= MAX_SUGGESTIONS else ""
 
-    def pattern(self, rule: Rule) -> Iterator[Fault]:
+    def pattern(self, rule: Rule, *, is_cut: bool) -> Iterator[Fault]:
         for element in rule.pattern:
             if isinstance(element, str):
-                yield from self.words(rule.note, [element])
+                yield from self.words(rule.note, [element], is_cut)
             elif isinstance(element, Group):
                 words = list(map(str, element.words))
                 if not element.mark or not words:
                     message = f"a group with no {'words' if element.mark else '* or /'} never matches"
                     fix = "write (* WORD ...) for one of some words, or (/ TAG) for a tagged word"
                     yield self.fault(rule.note, words[0] if words else "(", message, fix)
+                elif element.mark == "*":
+                    yield from self.words(rule.note, words, is_cut)
                 else:
-                    yield from (self.words if element.mark == "*" else self.tags)(rule.note, words)
+                    yield from self.tags(rule.note, words)
 
-    def words(self, note: Note, choices: list[str]) -> Iterator[Fault]:
+    def words(self, note: Note, choices: list[str], is_cut: bool) -> Iterator[Fault]:
         """A word that is replaced by another of the same group does no harm."""
         keys = set(map(self.key, choices))
         for word in choices:
@@ -71,12 +73,12 @@ class _Finder:
                 fate = f"replaced by {shown(removal.becomes)}" if removal.becomes else "deleted"
                 fix = f"patterns see the text after substitution: write {shown(removal.becomes) or 'it without'}"
                 yield self.fault(note, word, f"{never}: it is always {fate} {where(removal.note)}", fix)
-            elif reason := self.untypable(word):
+            elif reason := self.untypable(word, is_cut):
                 yield self.fault(note, word, f"{never}: {reason[0]}", reason[1])
 
-    def untypable(self, word: str) -> tuple[str, str] | None:
+    def untypable(self, word: str, is_cut: bool = True) -> tuple[str, str] | None:
         """Why no typed word is ever this one, and the fix."""
-        if self.key(word) in self.supply.delimiters:
+        if is_cut and self.key(word) in self.supply.delimiters:
             return "it is a delimiter, and clauses are cut there", "do without it"
         if not self.supply.is_one_word(word):
             return "typed, it is not read as one word", "write each word apart, with no punctuation"
@@ -97,11 +99,12 @@ class _Finder:
                 fix = self.suggestion(flag, self.supply.flags.values()) or f"add (@set {shown(flag)}) to a rule"
                 yield self.fault(note, flag, f"nothing sets the flag {shown(flag)}", fix)
 
-    def keywords(self, links: list[Link]) -> Iterator[Fault]:
-        raised = {self.key(link.target) for link in links}
+    def entries(self) -> Iterator[Fault]:
+        linking = (*self.script.entries, Entry("NONE", (self.script.none,)))
+        raised = self.supply.uncut | {self.key(link.target) for entry in linking for link in links_of(entry)}
         raised.update(self.key(word) for options in self.supply.options for word in options.keys)
         for entry in self.script.entries:
-            is_used = self.key(entry.word) in raised or (entry.tags and self.supply.is_written(entry.word))
+            is_used = self.key(entry.word) in raised or entry.tags
             if not is_used and (reason := self.untypable(entry.word)):
                 fix = "raise it from a phrase, as in (@rewrite (two words (@key KEYWORD)))"
                 is_phrase = self.script.settings.extended and entry.is_keyword and " " in entry.word
