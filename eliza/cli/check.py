@@ -17,7 +17,7 @@ from eliza.workbench.options import counted, encoding_option
 @click.option("--strict", is_flag=True, help="Exit with 1 on warnings too.")
 @encoding_option
 def command(scripts: tuple[str, ...], as_json: bool, strict: bool, encoding: str | None) -> None:
-    """List every fault in scripts, and warn of rules that never fire.
+    """List a script's faults, and rules that never fire.
 
     The exit status is 1 if there is an error.
     """

@@ -20,9 +20,10 @@ from eliza.workbench.replay import Difference, Replay
 @click.option("--strict", is_flag=True, help="Exit with 1 if a rule is never reached, too.")
 @reader_options
 def command(name: str, paths: tuple[str, ...], loose: bool, strict: bool, reading: ReadOptions) -> None:
-    """Replay transcripts: show each reply that differs, and the rules never reached.
+    """Replay transcripts against a script.
 
-    Each conversation starts afresh. The exit status is 1 if a reply differs.
+    Each reply that differs is shown, then the rules never reached. Each conversation starts afresh.
+    The exit status is 1 if a reply differs.
     """
     script = load(name, encoding=reading.encoding, warn=warn)
     replay = Replay(script, read_transcripts(paths, reading, warn=warn), loose=loose)

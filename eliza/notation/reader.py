@@ -61,6 +61,11 @@ def read(text: str, read_list: ReadList | None = None) -> Reading:
     if not syntax.nodes:
         nothing = Fault(1, 1, "there is no script here", "`eliza new FILE` starts one")
         return Reading(None, syntax.faults or [nothing], [])
+    first_form = next((node for node in syntax.nodes if isinstance(node, Form)), None)
+    if isinstance(stray := syntax.nodes[0], Atom) and (not first_form or head(first_form) == "@SETTINGS"):
+        # The rest would be read in the wrong notation, and blamed for it.
+        message = f"a script starts with a bracket, not with {shown(stray.text)}"
+        return Reading(None, [Fault(stray.line, stray.column, message, "start a comment with ;")], [])
     script = _Reader(syntax, read_list).script()
     found = faults(script, syntax.faults)
     if syntax.too_deep:  # names that lead nowhere may be in the part that was not read

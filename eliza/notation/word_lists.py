@@ -9,7 +9,7 @@ _QUOTED_CELL = re.compile(r'(?:^|\t)"[^\t\n]+"(?:\t|$)', re.MULTILINE)
 def tab_separated(text: str) -> str:
     """The list with tabs between its cells and no quotes round them.
 
-    One with no tab is cut at `;` or `,` only if every row then has the same number of cells, and it does not open with one.
+    One with no tab is cut at `;` or `,` only if all its rows then have as many cells, and its first cell has a word.
     """
     if "\t" in text and not ('"' in text and _QUOTED_CELL.search(text)):
         return text

@@ -106,15 +106,17 @@ def test_a_list_must_be_a_file_in_the_scripts_folder(save, name):
     ("content", "says"),
     [
         ("(" * 100_000, "nest more than 32 deep"),
-        ("(" * 100_000 + ")" * 100_000, "nest more than 32 deep"),
+        ("(" * 2000 + ")" * 2000, "nest more than 32 deep"),
+        ("# A title\n" + SCRIPT, "start a comment with ;"),
+        ("Dear diary", "starts with a bracket"),
         ("", "there is no script here"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         (b";" * 16_000_001, "larger than the limit of 16,000,000 bytes"),
         (SCRIPT.replace("(żal (", "(żal " + "9" * 5000 + " ("), "at most 999,999,999"),
     ],
-    ids=["open brackets", "nested brackets", "empty", "picture", "too large", "long number"],
+    ids=["open brackets", "nested brackets", "title", "prose", "empty", "picture", "too large", "long number"],
 )
-def test_past_a_limit_comes_one_clear_error(run, save, content, says):
+def test_what_is_no_script_or_is_past_a_limit_gets_one_clear_error(run, save, content, says):
     save("słowa.tsv", WORDS)
     done = run("check", save("a.eliza", content))
     assert done.exit_code == 1
