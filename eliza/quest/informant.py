@@ -25,7 +25,7 @@ _QUESTION = """
     ((0 (/ {topics}) 0 (/ contrast) 0) (PRE (1 2 3) (=read:question)))
     (((/ contrast) 0 (/ pause) 1 0) (PRE (4 5) (=read:question)))
     ; In "I can't recall, was it locked?" the negation belongs to another clause.
-    ((0 (/ not joins) 0 (/ pause) 0 (/ {topics}) 0) (=read:preamble))
+    ((0 (/ not joins either) 0 (/ pause) 0 (/ {topics}) 0) (=read:preamble))
     ((0) (=read:topic)))
 (read:preamble
     ((0 (/ {topics}) 0 (/ pause) 0 (/ {topics}) 0) (=read:topic))

@@ -1,6 +1,7 @@
 import random
 from functools import cache
 from itertools import combinations, product
+from pathlib import Path
 
 import pytest
 
@@ -156,3 +157,10 @@ def test_a_story_reads_as_it_was_saved(encoding, quest, edited):
 
 def test_polish_has_every_wording():
     assert list(read_toml(STORIES / "languages" / "pl.toml").table("wording")) == list(load_language("en").wording)
+
+
+def test_the_story_in_the_manual_can_be_played(quest, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "quest.md").read_text(encoding="utf-8")
+    (tmp_path / "canary.toml").write_text(manual.split("```toml")[1].split("```")[0])
+    assert quest("check", "canary.toml").output == "canary.toml: consistent, and solved at depth 1\n"
+    assert "Yes. The window was shut." in quest("play", "canary.toml", input="Casement closed?\n").stdout

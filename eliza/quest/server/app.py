@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 import secrets
+import signal
 import socket
 import sqlite3
 import time
@@ -211,7 +212,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(lobby: Lobby, listener: socket.socket) -> None:
-    """Run until Ctrl-C."""
+    """Run until Ctrl-C or a request to terminate."""
     site = Site(lobby)
 
     class Server(uvicorn.Server):
@@ -220,6 +221,7 @@ def serve(lobby: Lobby, listener: socket.socket) -> None:
             await super().shutdown(sockets)
 
     config = uvicorn.Config(site.app, log_level="warning", server_header=False, timeout_graceful_shutdown=3)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database is closed, and is one file
     with suppress(KeyboardInterrupt):
         Server(config).run([listener])
 
