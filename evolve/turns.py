@@ -19,6 +19,7 @@ class Turns:
         self.inputs = [exchange.user for exchange in exchanges]
         self.references = [exchange.reply for exchange in exchanges]
         self.taught = np.array([exchange.taught for exchange in exchanges], bool)
+        self.last_marks = np.array([text[-1:] * (not text[-1:].isalnum()) for text in self.inputs], str)
         lengths = [len(transcript.exchanges) for transcript in self.transcripts]
         self.conversation = np.repeat(np.arange(len(lengths)), lengths)
         self.opens = np.diff(self.conversation, prepend=-1) > 0  # whether each turn is its conversation's first
@@ -30,6 +31,10 @@ class Turns:
     def dialogues(self) -> list[list[str]]:
         """What the user said in each conversation."""
         return [[exchange.user for exchange in transcript.exchanges] for transcript in self.transcripts]
+
+    def spread(self, turns: Indices) -> int:
+        """In how many conversations these turns lie."""
+        return len(np.unique(self.conversation[turns]))
 
     def since(self, events: Sequence[int]) -> Indices:
         """For each turn, how many turns ago its conversation last had one of these; `len(self)` if it has had none."""

@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from evolve.turns import Turns
-from evolve.words import EDGE, pairs, stem, words
+from evolve.words import EDGE, pairs, words
 
 MANY_CONVERSATIONS = 50
-BURST = 1.45  # a stem is topical if chance would have put it in this many times as many conversations
+RARE = 0.0004  # as a share of all words
+BURST = 1.3  # a word is topical if chance would have put it in this many times as many conversations
 
 
 class Usage:
@@ -18,6 +19,7 @@ class Usage:
     def __init__(self, turns: Turns) -> None:
         self.texts = [[text for each in t.exchanges for text in (each.user, each.reply)] for t in turns.transcripts]
         self._said = [Counter(word for text in texts for word in words(text)) for texts in self.texts]
+        self._counts = Counter(word for said in self._said for word in said.elements())
         self._pairs = [{pair for text in texts for pair in pairs(text)} for texts in self.texts]
         self.spread = Counter(word for said in self._said for word in said)
         self.pair_spread = Counter(pair for own in self._pairs for pair in own)
@@ -41,18 +43,16 @@ class Usage:
         return sum(count == 1 for count in self.pair_spread.values()) / max(1, self.pair_spread.total())
 
     @cached_property
-    def topical(self) -> frozenset[str]:
-        """The stems that come in bursts, as subjects do and small words do not (Church and Gale's residual IDF)."""
+    def bursty(self) -> frozenset[str]:
+        """The words that come in bursts, as subjects do and small words do not (Church and Gale's residual IDF)."""
         sizes = np.array([said.total() for said in self._said])
-        counts: Counter[str] = Counter()
-        spread: Counter[str] = Counter()
-        for said in self._said:
-            spread.update({stem(word) for word in said})
-            for word, count in said.items():
-                counts[stem(word)] += count
-        by_chance = {count: (1 - np.exp(-count * sizes / max(1, sizes.sum()))).sum() for count in set(counts.values())}
-        return frozenset(
-            each
-            for each, count in counts.items()
-            if len(each) > 2 and spread[each] < len(sizes) / 2 and by_chance[count] >= BURST * spread[each]
-        )
+        shares = sizes / max(1, sizes.sum())
+        by_chance = {count: (1 - np.exp(-count * shares)).sum() for count in set(self._counts.values())}
+        common = {word for word, spread in self.spread.items() if spread >= 0.7 * len(sizes) or len(word) < 3}
+        return frozenset(w for w, count in self._counts.items() if by_chance[count] >= BURST * self.spread[w]) - common
+
+    @cached_property
+    def topical(self) -> frozenset[str]:
+        """The words that a reply cannot use out of the blue: the bursty and the rare."""
+        rare = RARE * self._counts.total()
+        return self.bursty | {word for word, count in self._counts.items() if count < rare}

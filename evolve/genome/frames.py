@@ -1,66 +1,103 @@
-"""Makes new questions by putting one subject into a sentence that was about another."""
+"""Makes new questions by putting one subject into a sentence that was about another.
+
+A subject goes only after a word that it has been seen to follow, so it is of the right kind and case in any language.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
 
 from eliza import Script
 from eliza.model import JOIN, Part, Template
 from evolve.turns import Turns
 from evolve.usage import Usage
-from evolve.words import is_question, sentences, stem, words
+from evolve.words import EDGE, WORD, is_question, sentences, words
 
-MAX_FRAMES, MAX_SUBJECTS = 16, 50
+MAX_FRAMES, MAX_SUBJECTS = 24, 40
 PROVEN = 3  # different subjects that must have ended a sentence after the same two words
+_SAME_HEAD = 3  # words
+_CLOSER = 0.1  # a subject ends at least this share of the sentences that it is in
 
 
-def framed(start: Script, turns: Turns, usage: Usage, public: frozenset[str], mined: Iterable[str]) -> list[str]:
-    """Each frame with each subject.
+class Frame(NamedTuple):
+    head: str
+    tail: str
 
-    A frame is a reply of the starting script that ends in a slot, such as `Tell me more about your 3.`, or a mined
-    question that ends in the same way. A subject is a word that several conversations end a sentence with, after the
-    frame's last word: so it is of the right kind and case, in any language.
+    @property
+    def lead(self) -> tuple[str, ...]:
+        return tuple(words(self.head)[-2:])
+
+
+def framed(
+    start: Script, turns: Turns, usage: Usage, public: frozenset[str], written: Mapping[str, str], mined: Iterable[str]
+) -> dict[str, str]:
+    """Each frame with each subject, and that subject. `written` gives the subject of each of the author's questions.
+
+    A frame is a reply of the starting script that ends in a slot, such as `Tell me more about your 3.`; a mined
+    question that ends in the same way; or a question that the author asks of more than one subject.
     """
-    written = list(dict.fromkeys(_written_frames(start)))
-    endings = _endings(start, turns)
+    follows, endings = _company(start, turns)
     subjects: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for (*_, lead, word), spread in endings.items():
-        if len(_) == 0 and spread >= 2 and word in public and stem(word) in usage.topical:
-            subjects[lead][word] = spread
-    fillers = Counter(ending[:2] for ending in endings if len(ending) == 3 and ending[2] in subjects[ending[1]])
-    frames = [(head, mark) for head, mark in written if fillers[tuple(words(head)[-2:])] >= PROVEN]
-    slots = {tuple(words(head)[-2:]) for head, _ in frames}
-    for text in mined:
-        head, said = text.rpartition(" ")[0], words(text)
-        fits = tuple(said[-3:-1]) in slots and said[-1] in subjects[said[-2]] and len(sentences(text)) == 1
-        if fits and is_question(text) and not any(stem(word) in usage.topical for word in said[:-1]):
-            frames.append((head, text[-1]))
-    return [
-        f"{head} {word}{mark}"
-        for head, mark in list(dict.fromkeys(frames))[:MAX_FRAMES]
-        for word, _ in sorted(subjects[words(head)[-1]].items(), key=lambda item: (-item[1], item[0]))[:MAX_SUBJECTS]
-    ]
+    for _, lead, word in endings:
+        if follows[lead, word] >= 2 and word in public and word in usage.bursty and usage.closers.get(word, 1) >= _CLOSER:
+            subjects[lead][word] = follows[lead, word]
+    fillers = Counter(ending[:2] for ending in endings if ending[2] in subjects[ending[1]])
+    frames = [frame for frame in _slots(start) if fillers[frame.lead] >= PROVEN]
+    proven = {frame.lead for frame in frames}
+    for frame, subject in _repeated(written):
+        frames.append(frame)
+        subjects[frame.lead[-1]][subject] += len(turns.transcripts)
+    for text in (text for text in mined if is_question(text) and len(sentences(text)) == 1):
+        frame, said = Frame(text.rpartition(" ")[0], text[-1]), words(text)
+        if frame.lead in proven and said[-1] in subjects[said[-2]] and usage.bursty.isdisjoint(said[:-1]):
+            frames.append(frame)
+    return {
+        f"{frame.head} {word}{frame.tail}": word
+        for frame in list(dict.fromkeys(frames))[:MAX_FRAMES]
+        for word, _ in sorted(subjects[frame.lead[-1]].items(), key=lambda item: (-item[1], item[0]))[:MAX_SUBJECTS]
+    }
 
 
-def _written_frames(start: Script) -> Iterator[tuple[str, str]]:
-    """The words before the slot and the mark after it, where the author let the slot follow the word that it did."""
-    for rule in (rule for entry in start.entries for rule in entry.rules):
+def _slots(start: Script) -> Iterator[Frame]:
+    """Sentences that end by copying whatever followed their own last word."""
+    for rule in (rule for entry in start.entries for rule in entry.rules if not rule.flags):
         for action in rule.actions:
             items = [item for item in action.items if item is not JOIN] if isinstance(action, Template) else []
             mark = str(items.pop()) if items and items[-1] in (".", "?") else ""
-            head = [item for item in items[:-1] if isinstance(item, str)]
-            if len(head) == len(items) - 1 > 1 and isinstance(slot := items[-1], Part) and not slot.tables:
-                before = rule.pattern[slot.number - 2] if slot.number > 1 else None
-                if isinstance(before, str) and before.lower() == head[-1].lower():
-                    yield " ".join(head), mark
+            head = " ".join(item for item in items[:-1] if isinstance(item, str))
+            if len(head.split()) == len(items) - 1 > 1 and isinstance(slot := items[-1], Part) and not slot.tables:
+                before, taken = (None, *rule.pattern)[slot.number - 1 : slot.number + 1]
+                repeats_lead = isinstance(before, str) and before.lower() == head.split()[-1].lower()
+                if repeats_lead and isinstance(taken, int) and len(sentences(head)) == 1:
+                    yield Frame(head, mark)
 
 
-def _endings(start: Script, turns: Turns) -> Counter[tuple[str, ...]]:
-    """In how many conversations each two or three words end a sentence, the user's being turned round."""
-    spread: Counter[tuple[str, ...]] = Counter()
+def _repeated(written: Mapping[str, str]) -> Iterator[tuple[Frame, str]]:
+    """The questions that begin as one about another subject does."""
+    by_head: defaultdict[str, list[tuple[Frame, str]]] = defaultdict(list)
+    for text, subject in written.items():
+        found = next(each for each in WORD.finditer(text) if words(each[0]) == [subject])
+        frame = Frame(text[: found.start()].rstrip(), text[found.end() :])
+        if len(words(frame.head)) >= _SAME_HEAD and found[0] == subject:
+            by_head[frame.head].append((frame, subject))
+    for own in by_head.values():
+        tails = Counter(tuple(words(frame.tail)[:1]) for frame, _ in own)
+        if len({subject for _, subject in own}) > 1:
+            yield from (each for each in own if tails[tuple(words(each[0].tail)[:1])] > 1 or len(own) > 3)
+
+
+def _company(start: Script, turns: Turns) -> tuple[Counter[tuple[str, str]], list[tuple[str, ...]]]:
+    """In how many conversations each word follows another, and the last three words of sentences.
+
+    What the user says is turned round first.
+    """
+    follows: Counter[tuple[str, str]] = Counter()
+    endings: dict[tuple[str, ...], None] = {}
     for transcript in turns.transcripts:
-        tails = [sentence for each in transcript.exchanges for sentence in sentences(each.reply)]
-        for sentence in (sentence for each in transcript.exchanges for sentence in sentences(each.user)):
-            tails.append(start.reflect(" ".join(sentence.split()[-4:])))
-        said = [words(tail) for tail in tails if tail[-1:].isalnum() or tail[-1:] in ".?!"]
-        spread.update({tuple(each[-size:]) for each in said for size in (2, 3) if len(each) >= size})
-    return spread
+        texts = [text for each in transcript.exchanges for text in (start.reflect(each.user), each.reply)]
+        whole = [each for text in texts for each in sentences(text)]
+        follows.update({pair for sentence in whole for pair in pairwise(words(sentence))})
+        finished = (words(each) for each in whole if each[-1].isalnum() or each[-1] in ".?!")
+        endings.update((tuple([EDGE, *said][-3:]), None) for said in finished if len(said) > 1)
+    return follows, list(endings)

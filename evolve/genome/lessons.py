@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from eliza import Script
-from eliza.model import Entry, Group, Link, Rule
+from eliza.model import Entry, Group, Rule
 from evolve.genome.draft import Draft
 from evolve.genome.material import Material
 from evolve.genome.privacy import names
-from evolve.genome.stock import spell, template
+from evolve.genome.stock import spell, template, written_replies
 from evolve.replay import Answer
 from evolve.words import same_stem, words
 
@@ -34,7 +34,7 @@ def teach(script: Script, answers: Sequence[Answer], material: Material) -> Scri
 
 
 def _add(draft: Draft, material: Material, turn: int, reply: str, taken: set[str], private: set[str]) -> None:
-    said = [word for clause in material.clauses[turn] for word in clause if not any(map(str.isdigit, word))]
+    said = [word for clause in material.cues.clauses[turn] for word in clause if not any(map(str.isdigit, word))]
     steady = [word for word in dict.fromkeys(said) if material.start.reflect(word).lower() == word]
     usable = [word for word in steady if word not in private or word in words(reply)] or steady or said
     if not usable:
@@ -60,6 +60,7 @@ def _telling(candidates: list[str], turn: int, material: Material) -> list[str]:
     others = [
         set(words(text)) for at, text in enumerate(turns.inputs) if turns.references[at] != turns.references[turn]
     ]
+    written = [set(words(reply)) for reply in written_replies(material.start)]  # these too tell the small words
     meaning = dict.fromkeys(candidates, 0.0)
     if material.embed:
         whole = material.embed([turns.inputs[turn], turns.references[turn]]).mean(axis=0)
@@ -69,7 +70,7 @@ def _telling(candidates: list[str], turn: int, material: Material) -> list[str]:
         repeated = len(word) > 2 and any(word == each or same_stem(word, each) for each in answered)
         elsewhere = sum(word in other for other in others) / max(1, len(others))
         own = max(0.0, meaning[word]) + 0.1 * repeated + 0.02 * min(len(word), 7)
-        return round(own / (1 + 30 * elsewhere) / (1 + 20 * material.commonness(word)), 4)
+        return round(own / (1 + 30 * elsewhere) / (1 + 20 * sum(word in each for each in written) / max(1, len(written))), 4)
 
     ranked = sorted(candidates, key=merit, reverse=True)[:MAX_CUES]
     return [word for word in ranked if merit(word) >= _NEARLY * merit(ranked[0])]

@@ -10,11 +10,11 @@ from evolve.genome.privacy import Privacy
 from evolve.scoring.targets import Embed
 from evolve.turns import Turns
 from evolve.usage import Usage
-from evolve.words import is_question, pairs, sentences, stutters, words
+from evolve.words import EDGE, is_question, pairs, sentences, stutters, words
 
 MAX_WORDS = 22
 MAX_CANDIDATES = 4_000
-PARAPHRASE = 0.72  # the cosine from which two sentences say the same
+PARAPHRASE = 0.7  # the cosine from which two sentences say the same
 
 _WHOLE = re.compile(r"[¿¡]?[\w$£€](?:[\w ,'’$£€%]|(?<=\w)[-:.](?=\w))*(?<![ ,])[.?!]?")
 _LEAD_IN = re.compile(r"^(?:[^\s,]+(?: [^\s,]+)?, )+(?=\S+ \S+ \S)")
@@ -23,8 +23,8 @@ _LEAD_IN = re.compile(r"^(?:[^\s,]+(?: [^\s,]+)?, )+(?=\S+ \S+ \S)")
 def reusable(turns: Turns, usage: Usage, privacy: Privacy, embed: Embed) -> dict[str, int]:
     """Each such sentence or short reply, with the number of conversations that have it word for word.
 
-    Several conversations must have it; or else have a paraphrase of it, and every two neighbouring words of it. That
-    keeps out false starts, slips of transcription and private details, and needs no grammar.
+    Several conversations must have it; or else have a paraphrase of it, and its word pairs (but one, in a
+    question). That keeps out false starts, slips of transcription and private details, and needs no grammar.
     """
     holders: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
     spellings: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
@@ -52,10 +52,11 @@ def reusable(turns: Turns, usage: Usage, privacy: Privacy, embed: Embed) -> dict
     }
 
 
-def labels(turns: Turns) -> dict[str, int]:
+def labels(turns: Turns, privacy: Privacy) -> dict[str, int]:
     """Where replies are right or wrong: each whole reference that several conversations have."""
     pairs_seen = dict.fromkeys(zip(turns.references, turns.conversation.tolist(), strict=True))
-    return {text: count for text, count in Counter(text for text, _ in pairs_seen).items() if count >= 2}
+    spread = Counter(text for text, _ in pairs_seen)
+    return {text: count for text, count in spread.items() if count >= 2 and privacy.labels.issuperset(words(text))}
 
 
 def _pieces(reference: str, punctuated: bool) -> Iterator[str]:
@@ -83,4 +84,5 @@ def _stumbles(text: str) -> bool:
 def _fluent(text: str, usage: Usage) -> bool:
     if any(len(words(clause)) < 3 for sentence in sentences(text) for clause in sentence.split(",")):
         return False  # an aside, a hesitation or a fragment
-    return all(usage.pair_spread[pair] >= 2 for pair in pairs(text))
+    new = [pair for pair in pairs(text) if usage.pair_spread[pair] < 2]
+    return not new or (len(new) == 1 and is_question(text) and EDGE not in new[0])

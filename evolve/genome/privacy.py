@@ -11,6 +11,7 @@ from evolve.words import EDGE, WORD, sentences, words
 class Privacy(NamedTuple):
     public: frozenset[str]  # may be written anywhere
     quotable: frozenset[str]  # may be written inside a sentence that several conversations have word for word
+    labels: frozenset[str]  # may be written inside a whole reply from a fixed list
 
 
 def privacy_of(usage: Usage, known: Iterable[str], support: int) -> Privacy:
@@ -22,13 +23,15 @@ def privacy_of(usage: Usage, known: Iterable[str], support: int) -> Privacy:
     shared = {word for word, spread in usage.spread.items() if spread >= 2 and word not in private}
     digits = {word: sum(map(str.isdigit, word)) for word in shared}
     public = frozenset(word for word in shared if not digits[word] and usage.spread[word] >= support)
-    return Privacy(public, frozenset(word for word in shared if digits[word] <= 2))
+    labels = frozenset(usage.spread) - (private & _capitalised(usage))
+    return Privacy(public, frozenset(word for word in shared if digits[word] <= 2), labels)
 
 
 def names(usage: Usage) -> set[str]:
     """The words that may be someone's name. It errs towards calling a word one."""
     lower: Counter[str] = Counter()
     capital: Counter[str] = Counter()
+    initial: Counter[str] = Counter()
     caseless: set[str] = set()
     for text in (text for texts in usage.texts for text in texts):
         if text in (text.lower(), text.upper()):  # all in one case, which then tells nothing
@@ -38,14 +41,20 @@ def names(usage: Usage) -> set[str]:
             for place, word in enumerate(WORD.findall(sentence.replace("’", "'"))):
                 if not word[0].isupper():
                     lower[word.lower()] += 1
-                elif place:
-                    capital[word.lower()] += 1
+                else:
+                    (capital if place else initial)[word.lower()] += 1
     unproven = {word for word in usage.spread if not lower[word]}
     return (
-        {word for word, count in capital.items() if 3 * count >= lower[word]}
+        {word for word, count in capital.items() if 3 * count >= lower[word] + initial[word] / 5}
         | (unproven - caseless - _openers(usage))
         | (unproven & caseless & _in_name_slots(usage))
     )
+
+
+def _capitalised(usage: Usage) -> set[str]:
+    """The words that are written with one capital in the middle of a sentence."""
+    inside = (WORD.findall(each)[1:] for texts in usage.texts for text in texts for each in sentences(text))
+    return {word.lower() for said in inside for word in said if word.istitle()}
 
 
 def _never_names(usage: Usage, known: Iterable[str]) -> set[str]:

@@ -1,54 +1,61 @@
 """The replies that evolution may put into a script, and what each of them presumes."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from eliza import Script
-from eliza.model import Settings, Template
+from eliza.model import Rule, Settings, Template
 from evolve.genome.draft import is_fixed
 from evolve.genome.frames import framed
 from evolve.genome.mining import labels, reusable
 from evolve.genome.privacy import Privacy
+from evolve.kinship import RELATED, Kinship
 from evolve.scoring.presumption import Claim, Claims
 from evolve.scoring.targets import Embed
 from evolve.turns import Turns
 from evolve.usage import Usage
-from evolve.words import is_question, sentences, stem, words
+from evolve.words import is_question, sentences, words
 
 MAX_STOCK = 3_000
-NOD_WORDS, NOD_SPREAD = 2, 0.2  # a nod is this short, and this share of the conversations have it
-QUESTION_RISK = 0.12  # a statement's is 1: a question that comes at an odd moment is still a question
-BRIEF_QUESTION = 5  # words; a shorter one leans on what came just before
+NOD_WORDS, NOD_SPREAD = 2, 0.15  # a nod is this short, and a whole reply in this share of the conversations
+NOD_BIAS = 0.08  # and the inputs that it answers are no more alike than this
+QUESTION_RISK = 0.1  # a statement's is 1: a question that comes at an odd moment is still a question
+BRIEF_QUESTION = 6  # words; a shorter one leans on what came just before
 
 
 class Stock(NamedTuple):
-    replies: list[str]  # as the script's dialect writes them
+    """All replies are as the script's dialect writes them."""
+
+    replies: list[str]
     claims: Claims
-    nods: list[str]  # the replies that only show attention
+    nods: list[str]  # those that only show attention
+    fallbacks: list[str]  # those that the author wrote for any input
 
 
-def gather(start: Script, turns: Turns, usage: Usage, privacy: Privacy, embed: Embed | None) -> Stock:
+def gather(start: Script, turns: Turns, usage: Usage, privacy: Privacy, kinship: Kinship, embed: Embed | None) -> Stock:
     """With no `embed`, replies are labels, and are copied whole."""
+
+    def spelled(texts: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, (spell(text, start.settings) for text in texts))))
+
     if embed is None:
-        return Stock(list(dict.fromkeys(filter(None, (spell(text, start.settings) for text in labels(turns))))), {}, [])
+        return Stock(spelled(labels(turns, privacy)), {}, [], [])
     mined = reusable(turns, usage, privacy, embed)
-    least = max(usage.support, NOD_SPREAD * len(turns.transcripts))
-    nods = [text for text, spread in mined.items() if spread >= least and len(words(text)) <= NOD_WORDS]
-    written = [text for text in _written(start) if _subjects(text, usage)]
-    fallbacks = [text_of(action) for action in start.none.actions if isinstance(action, Template) and is_fixed(action)]
-    made = framed(start, turns, usage, privacy.public, mined)
+    nods, fallbacks = _nods(mined, turns, usage, embed), list(_fixed(start.none))
+    written = dict(_questions(start, usage, kinship))
+    made = framed(start, turns, usage, privacy.public, written, mined)
     claims = {}
-    for text in (sentence for text in [*mined, *written] for sentence in sentences(text)):
+    for text in (sentence for text in mined for sentence in sentences(text)):
         asks = is_question(text) and len(words(text)) >= BRIEF_QUESTION
-        claims[tuple(words(text))] = Claim(_subjects(text, usage), QUESTION_RISK if asks else 1.0)
-    for text in (sentence for text in written for sentence in sentences(text) if is_question(sentence)):
-        claims[tuple(words(text))] = Claim(_subjects(text, usage), 0.0)
-    claims |= {tuple(words(text)): Claim(tuple(words(text)[-1:]), 0.0) for text in made}
+        subjects = tuple(word for word in words(text) if word in usage.topical)
+        claims[tuple(words(text))] = Claim(subjects, QUESTION_RISK if asks else 1.0)
+    claims |= {tuple(words(text)): Claim((subject,), 0.0) for text, subject in (written | made).items()}
     claims |= {tuple(words(each)): Claim((), 0.0) for text in [*nods, *fallbacks] for each in sentences(text)}
-    spelled = (spell(text, start.settings) for text in [*fallbacks, *written, *made, *mined])
-    replies = list(dict.fromkeys(filter(None, spelled)))[:MAX_STOCK]
-    return Stock(replies, claims, [spell(text, start.settings) for text in nods])
+    return Stock(spelled([*fallbacks, *written, *made, *mined])[:MAX_STOCK], claims, spelled(nods), spelled(fallbacks))
 
 
 def spell(text: str, settings: Settings) -> str:
@@ -76,11 +83,30 @@ def written_replies(script: Script) -> Iterator[str]:
         yield from (text_of(action) for action in rule.actions if isinstance(action, Template))
 
 
-def _written(start: Script) -> Iterator[str]:
-    """The author's replies that need nothing of the input but a keyword."""
-    for rule in (rule for entry in start.entries for rule in entry.rules if rule.pattern == (0,) and not rule.flags):
-        yield from (text_of(action) for action in rule.actions if isinstance(action, Template) and is_fixed(action))
+def _fixed(rule: Rule) -> Iterator[str]:
+    return (text_of(action) for action in rule.actions if isinstance(action, Template) and is_fixed(action))
 
 
-def _subjects(text: str, usage: Usage) -> tuple[str, ...]:
-    return tuple(word for word in words(text) if stem(word) in usage.topical)
+def _questions(start: Script, usage: Usage, kinship: Kinship) -> Iterator[tuple[str, str]]:
+    """The author's questions that need only their keyword and name its subject, each with the word that does."""
+    for entry in start.entries:
+        kin = usage.bursty.intersection(kinship.kin(entry.word.lower(), RELATED))
+        for text in (text for rule in entry.rules if rule.pattern == (0,) and not rule.flags for text in _fixed(rule)):
+            if is_question(text) and len(sentences(text)) == 1:
+                yield from [(text, word) for word in words(text) if word in kin][:1]
+
+
+def _nods(mined: Iterable[str], turns: Turns, usage: Usage, embed: Embed) -> list[str]:
+    """Short replies that follow all manner of inputs, as `I see.` does and `You're welcome.` does not."""
+    uses = defaultdict(list)
+    for turn, reference in enumerate(turns.references):
+        uses[tuple(words(reference))].append(turn)
+    inputs = embed(turns.inputs)
+    inputs -= inputs.mean(axis=0)
+    found = []
+    for text in (text for text in mined if len(words(text)) <= NOD_WORDS):
+        own = np.array(uses[tuple(words(text))], np.intp)
+        if turns.spread(own) >= max(usage.support, NOD_SPREAD * len(turns.transcripts)):
+            likeness = ((inputs[own].sum(axis=0) ** 2).sum() - (inputs[own] ** 2).sum()) / (len(own) * (len(own) - 1))
+            found += [text] * bool(likeness <= NOD_BIAS)
+    return found

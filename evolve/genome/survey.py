@@ -8,12 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from eliza.model import Action, Rule, Template
+from evolve.genome.cues import Phrase
 from evolve.genome.draft import BY_TOPIC, Draft, is_fixed
 from evolve.genome.material import Material
 from evolve.genome.outcome import Outcome
 from evolve.genome.stock import template, text_of
 from evolve.replay import NONE, Site, rule_at
-from evolve.scoring.fitness import FREE_SAME, RECENT, Floats
+from evolve.scoring.fitness import FREE_SAME, RECENT, RECENT_NOD, Floats
 from evolve.turns import Indices
 from evolve.words import sentences
 
@@ -44,19 +45,40 @@ class Survey:
     def __init__(self, material: Material, parent: Outcome, rng: Generator) -> None:
         self.material, self.parent, self.rng = material, parent, rng
         self.draft = Draft(parent.script)
-        self.worth = parent.assessment.worth
+        self.worth = parent.assessment.worth.copy()
         self.price = material.fitness.weights.growth  # of one more rule or reply
         self._free = ~material.turns.taught & np.array([answer.kind != "locked" for answer in parent.answers])
 
     def pick(self, options: Sequence[T]) -> T:
         return options[self.rng.integers(len(options))]
 
+    def draw(self, options: Sequence[T], merits: Sequence[float] | Floats, count: int) -> list[T]:
+        """A few different options, each the likelier for its merit, and none without any."""
+        odds = np.maximum(np.round(merits, 3), 0) ** 1.5
+        count = min(count, np.count_nonzero(odds))
+        return [options[at] for at in self.rng.choice(len(odds), count, False, odds / odds.sum())] if count else []
+
+    def cues(self, count: int) -> list[Phrase]:
+        """A few words and word pairs of the inputs that are answered worst."""
+        promise = self.material.cues.promise(np.where(self._free, self.worth, self.material.ceiling))
+        return self.draw(self.material.cues.all, promise - 2 * self.price, count)
+
+    def expect(self, turns: Indices, earned: Floats) -> None:
+        """Let later edits reckon with what an edit should earn."""
+        self.worth[turns] = earned
+
+    def before(self, site: Site) -> list[Rule]:
+        """The rule just before one of the parent's, if it has the same pattern."""
+        entry = self.parent.script.entry(site.word)
+        rules = entry.rules[max(0, site.rule - 1) : site.rule + 1] if entry else ()
+        return [rules[0]] if len(rules) == 2 and rules[0].pattern == rules[1].pattern else []
+
     def claim(self, turns: Indices) -> None:
         self._free[turns] = False
 
     def is_free(self, turns: Indices) -> bool:
         """Whether a change here is backed by enough conversations, and mostly clear of the child's other edits."""
-        enough = self.material.spread(turns) >= self.material.support
+        enough = self.material.turns.spread(turns) >= self.material.support
         return enough and self._free[turns].mean() >= 0.75
 
     def aim(self) -> int | None:
@@ -99,7 +121,7 @@ class Survey:
         """The number of the input's clause that is most like that text."""
         if turn not in self.parent.clauses:
             seen = set(self.seen(turn))
-            overlaps = [len(seen.intersection(clause)) for clause in self.material.clauses[turn]]
+            overlaps = [len(seen.intersection(clause)) for clause in self.material.cues.clauses[turn]]
             self.parent.clauses[turn] = overlaps.index(max(overlaps))
         return self.parent.clauses[turn]
 
@@ -112,16 +134,20 @@ class Survey:
         return np.asarray(self.material.values[turns].sum(axis=0) - len(turns) * self.prices - self._clashes(turns))
 
     def gain(self, turns: Indices, earned: Floats) -> float:
-        """The gain of earning so much at these turns, less what the best conversation gives: it may be an accident."""
+        """The gain of earning so much at these turns, less that of the best conversations: they may be luck."""
         by_conversation = np.bincount(self.material.turns.conversation[turns], earned - self.worth[turns])
-        return float(by_conversation.sum() - max(0.0, by_conversation.max(initial=0)))
+        return float(by_conversation.sum() - np.sort(by_conversation)[-self.material.doubted :].clip(min=0).sum())
 
-    def plan(self, turns: Indices) -> Plan:
-        """The best rotation of replies from the stock. The more often a rule fires, the more replies it needs."""
+    def plan(self, turns: Indices, *, specific: bool = False) -> Plan:
+        """The best rotation of replies from the stock. The more often a rule fires, the more replies it needs.
+
+        A new rule should be `specific`: it is pointless if it only says what the fallback does.
+        """
         material, weights = self.material, self.material.fitness.weights
         if not len(turns) or not material.stock.replies:
             return Plan((), -1.0)
-        order = np.argsort(-self.ranking(turns).round(4), kind="stable")[:MAX_ROTATION]
+        ranking = np.where(material.generic & specific, -np.inf, self.ranking(turns).round(4))
+        order = np.argsort(-ranking, kind="stable")[:MAX_ROTATION]
         conversation = material.turns.conversation[turns]
         nth = np.arange(len(turns)) - np.searchsorted(conversation, conversation)
         clashes = self._clashes(turns) / len(turns)
@@ -130,14 +156,14 @@ class Survey:
             said = order[nth % count]
             earned = material.values[turns, said] - self.prices[said] - clashes[said]
             gap = turns - turns[np.maximum(np.arange(len(turns)) - count, 0)]
-            earned -= weights.said_lately * ((nth >= count) & (gap <= np.where(material.short[said], 1, RECENT)))
+            earned -= weights.said_lately * ((nth >= count) & (gap <= np.where(material.short[said], RECENT_NOD, RECENT)))
             over = np.maximum(np.bincount(nth % count) / len(self.worth) - FREE_SAME, 0)
             cost = self.price * (count + 1) + weights.same_reply * len(self.worth) * (over**2).sum()
             if (gain := round(self.gain(turns, earned) - cost, 4)) > best.gain:
                 best = Plan(tuple(template(material.stock.replies[at]) for at in order[:count]), gain)
         return best
 
-    def best(self, options: Iterable[tuple[T, Indices]]) -> tuple[T, Plan] | None:
+    def best(self, options: Iterable[tuple[T, Indices]], *, claim: bool = True) -> tuple[T, Plan] | None:
         """Of some conditions and the turns that each would take, the one with the best plan, if that gains."""
         open_options = [(option, turns) for option, turns in options if self.is_free(turns)]
         if not open_options or not self.material.stock.replies:
@@ -145,12 +171,23 @@ class Survey:
         values = self.material.values
         bounds = [(values[turns].sum(axis=0).max() - self.worth[turns].sum()).round(4) for _, turns in open_options]
         finalists = [open_options[at] for at in np.argsort(-np.array(bounds), kind="stable")[:_FINALISTS]]
-        plans = [self.plan(turns) for _, turns in finalists]
+        plans = [self.plan(turns, specific=claim) for _, turns in finalists]
         at = max(range(len(plans)), key=lambda at: plans[at].gain)
         if plans[at].gain <= 0:
             return None
-        self.claim(finalists[at][1])
+        if claim:
+            self.claim(finalists[at][1])
         return finalists[at][0], plans[at]
+
+    def outbid(self, turns: Indices, levels: Indices, choices: Sequence[int]) -> tuple[int, Indices]:
+        """A new rule takes the turns whose level is below its own. The least level that gains most, and its turns."""
+        if not len(turns) or not self.material.stock.replies:
+            return 0, turns[:0]
+        worth, values = self.worth[turns], self.material.values[turns]
+        gains = values[:, np.maximum(values.T - worth, 0).sum(axis=1).round(4).argmax()] - worth
+        useful = sorted({min(choices), *(each for each in choices if each - 1 in levels)})
+        level = max(useful, key=lambda level: round(float(gains[levels < level].sum()), 4))
+        return level, turns[levels < level]
 
     @cached_property
     def prices(self) -> Floats:

@@ -21,7 +21,9 @@ class Progress:
     def record(self, generation: Generation[Script, Outcome], study: Study, seconds: float) -> None:
         """Only each generation's best is shown to the validation part, so that it is not overfitted in its turn."""
         self.generation, best = generation, generation.best
-        validation = study.assess([best.genome], "validation")[0].fitness if study.turns["validation"] else None
+        validation = None
+        if study.turns["validation"]:
+            validation = study.assess([best.genome], "validation", smooth=True)[0].fitness
         if validation is None or not self.history or validation >= self.history[self.won_at]["validation"]:
             self.winner, self.won_at = best.genome, generation.number
         self.history.append(

@@ -9,8 +9,8 @@ from evolve.genome.sections import Sections, items, weigh
 from evolve.run.findings import interval
 from evolve.run.inputs import Name, Transcripts, Warn, script_of, transcripts_of
 from evolve.run.options import Options
-from evolve.run.study import open_lab
 from evolve.run.split import Split
+from evolve.run.study import open_lab
 from evolve.scoring.fitness import Fitness, Size, Weights, default_weights
 from evolve.scoring.scorers import choose_scorer
 from evolve.scoring.targets import plain_targets

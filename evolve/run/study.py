@@ -25,7 +25,7 @@ from evolve.scoring.cache import DiskCache
 from evolve.scoring.fitness import Assessment, Fitness, Weights, default_weights
 from evolve.scoring.presumption import Presumption
 from evolve.scoring.scorers import Scorer, Vectors
-from evolve.scoring.targets import plain_targets, smoothed_targets
+from evolve.scoring.targets import Smoother, plain_targets
 from evolve.turns import Turns
 from evolve.usage import Usage
 from evolve.words import words
@@ -33,6 +33,7 @@ from evolve.workers import Workers, local
 
 PARTS = ("train", "validation", "test")
 _WORTH_PROCESSES = 200  # exchanges
+_NOISY = 0.45  # references that are trusted less than this make accidents likely
 _PIECES = 12  # in which the transcripts are embedded, when time may run out
 _LEAST_REPLAYS = 30  # of the whole training part, that a run should have time for
 
@@ -48,27 +49,30 @@ class Study:
         self._usage = usage = Usage(train)
         known = {word for text in (*written_replies(start), *options.allow) for word in words(text)}
         privacy = privacy_of(usage, known, 2 if scorer.literal else usage.support)
-        self._stock = gather(start, train, usage, privacy, embed)
         self._kinship = Kinship(privacy.public, embed)
-        self._plain = cache(lambda part: self._fitness(part, plain_targets))
-        fitness = self._fitness("train", smoothed_targets)
-        self.material = Material(start, fitness, usage, privacy.public, self._stock, self._kinship, embed)
+        self._stock = gather(start, train, usage, privacy, self._kinship, embed)
+        smoother = Smoother(train, lab.embed, literal=scorer.literal)
+        self._plain = cache(partial(self._fitness, partial(plain_targets, embed=lab.embed, literal=scorer.literal)))
+        self._smooth = cache(partial(self._fitness, smoother.targets))
+        fitness, noisy = self._smooth("train"), smoother.trust < _NOISY
+        self.material = Material(start, fitness, usage, privacy.public, self._stock, self._kinship, embed, noisy=noisy)
         self.species = Scripts(self.material, partial(self.replay, part="train"))
 
     def replay(self, scripts: Sequence[Script], part: str) -> list[list[Answer]]:
         return self._lab.replay(scripts, self.turns[part].transcripts)
 
-    def assess(self, scripts: Sequence[Script], part: str) -> list[Assessment]:
-        """Each script against the references of a part as they stand, unsmoothed."""
+    def assess(self, scripts: Sequence[Script], part: str, *, smooth: bool = False) -> list[Assessment]:
+        """Each script against the references of a part: as they stand, or smoothed as they are for the search."""
+        fitness = self._smooth(part) if smooth else self._plain(part)
         return [
-            self._plain(part).assess(answers, size_of(Sections(script), self.material))
+            fitness.assess(answers, size_of(Sections(script), self.material))
             for script, answers in zip(scripts, self.replay(scripts, part), strict=True)
         ]
 
-    def _fitness(self, part: str, targets: Callable[..., Vectors]) -> Fitness:
-        turns, embed, literal = self.turns[part], self._lab.embed, self.scorer.literal
-        presumption = None if literal else Presumption(turns, self._stock.claims, self._kinship, embed)
-        return Fitness(turns, targets(turns, embed, literal=literal), embed, self._usage, self.weights, presumption)
+    def _fitness(self, targets: Callable[[Turns], Vectors], part: str) -> Fitness:
+        turns, embed = self.turns[part], self._lab.embed
+        presumption = None if self.scorer.literal else Presumption(turns, self._stock.claims, self._kinship, embed)
+        return Fitness(turns, targets(turns), embed, self._usage, self.weights, presumption)
 
 
 @contextmanager

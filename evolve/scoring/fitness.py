@@ -23,6 +23,7 @@ Floats = NDArray[np.float64]
 SHORT = 5  # a reply of fewer words is a short one
 LONG = 22  # words; the references' own limit is used if that is lower
 RECENT = 10  # turns within which a full reply should not come again
+RECENT_NOD = 2  # and the same for a short one
 SHORT_ECHO = 7  # words; the longer an echo is, the less likely it is to fit its frame
 CLOSER = 0.04  # an echo that ends in a word which ends fewer of its sentences than this is likely to be cut short
 
@@ -183,12 +184,11 @@ class Fitness:
         return min(1.0, max(0.0, len(said) / SHORT_ECHO - 1, 1 - self._usage.closers.get(said[-1], 1) / CLOSER))
 
     def _said_lately(self, replies: Sequence[str], short: Floats) -> Floats:
-        """A short reply is charged only for coming twice running."""
         again, last = np.zeros(len(replies)), dict[str, int]()
         for turn, (reply, opens) in enumerate(zip(replies, self.turns.opens.tolist(), strict=True)):
             if opens:
                 last = {}
-            if reply in last and turn - last[reply] <= (1 if short[turn] else RECENT):
+            if reply in last and turn - last[reply] <= (RECENT_NOD if short[turn] else RECENT):
                 again[turn] = 1
             last[reply] = turn
         return again

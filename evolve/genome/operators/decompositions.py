@@ -15,7 +15,7 @@ from evolve.turns import Indices
 
 _TRIED = 12
 _LENGTHS = (2, 4, 7, 11)
-_ENDS_SENTENCE = ".?!…\"'”’»)]"
+_BREAKS_OFF = "-–—,"
 
 
 def add_decomposition(survey: Survey) -> None:
@@ -39,27 +39,28 @@ def add_decomposition(survey: Survey) -> None:
 
 def add_whole_input_rule(survey: Survey) -> None:
     """Answer by the mark at which an input breaks off, or, where the script has few keywords, by a word anywhere."""
-    if (turn := survey.aim()) is None:
-        return
     material, draft = survey.material, survey.draft
-    rules = [rule for rule in draft.base.entry(draft.first).rules if rule != PASS] if draft.settings.first else []  # type: ignore[union-attr]
-    chain = survey.parent.answers[turn].chain
-    place = chain[0].rule if chain and chain[0].word == draft.first else len(rules)
-    earlier = np.zeros(len(survey.worth), bool)
-    for at in range(place):
-        earlier[survey.turns_of(Site(draft.first, at))] = True
-    options = [*_endings(survey, turn)]
-    if material.is_sparse:
-        phrases = [each for clause in material.clauses[turn] for each in material.phrases(clause)]
-        for phrase in (phrases[at] for at in survey.rng.permutation(len(phrases))[:_TRIED]):
-            kin = [(each,) for each in material.kinship.kin(phrase[0], SYNONYM)[:6]] if len(phrase) == 1 else []
-            options += [(anywhere(survey, each), material.mentions(each)[0]) for each in ([phrase], kin) if each]
+    entry = survey.parent.script.entry(draft.first)
+    rules = [rule for rule in entry.rules if rule != PASS] if entry else []
+    levels = np.full(len(survey.worth), -1)  # 0 for a turn that the last rule takes, 1 for the one before it
+    for at in range(len(rules)):
+        levels[survey.turns_of(Site(draft.first, at))] = len(rules) - 1 - at
+    options = dict(_endings(survey))
+    for phrase in survey.cues(_TRIED // 2) if material.is_sparse else ():
+        kin = [(each,) for each in material.kinship.kin(phrase[0], SYNONYM)[:6]] if len(phrase) == 1 else []
+        options |= {anywhere(survey, each): material.cues.mentions(each)[0] for each in ([phrase], kin) if each}
     known = {rule.pattern for rule in draft.rules(draft.first)}
-    fresh = {pattern: turns[~earlier[turns]] for pattern, turns in options if pattern not in known}
-    if found := survey.best(fresh.items()):
-        now = draft.rules(draft.first)
-        at = now.index(rules[place]) if place < len(rules) and rules[place] in now else sum(r != PASS for r in now)
-        draft.add_rule(draft.first, Rule(found[0], found[1].actions), at)
+    lessons = levels[material.turns.taught & (levels >= 0)].min(initial=len(rules))  # these stay ahead
+    placed = {
+        pattern: survey.outbid(turns, levels[turns], range(lessons + 1))
+        for pattern, turns in options.items()
+        if pattern not in known
+    }
+    if found := survey.best(((pattern, level), turns) for pattern, (level, turns) in placed.items()):
+        (pattern, level), plan = found
+        now = [rule for rule in draft.rules(draft.first) if rule != PASS]
+        at = now.index(rules[-level]) if level and rules[-level] in now else len(now)
+        draft.add_rule(draft.first, Rule(pattern, plan.actions), at)
 
 
 def drop_decomposition(survey: Survey) -> None:
@@ -79,7 +80,7 @@ def tighten_decomposition(survey: Survey) -> None:
     texts = [survey.seen(turn) for turn in turns.tolist()]
     options = list(_narrower(survey, rule.pattern, texts))
     kept = [np.array([_fits(pattern, text) for text in texts]) for pattern in options]
-    gains = [-survey.worth[turns[~keep]].sum() * (survey.material.spread(turns[keep]) >= 2) for keep in kept]
+    gains = [-survey.worth[turns[~keep]].sum() * (survey.material.turns.spread(turns[keep]) >= 2) for keep in kept]
     if gains and max(gains) > survey.price and survey.draft.swap(word, rule):
         survey.claim(turns)
         at = survey.parent.script.entry(word).rules.index(rule)  # type: ignore[union-attr]
@@ -133,7 +134,7 @@ def _evolved(survey: Survey) -> list[Place]:
 
 def _splits(survey: Survey, turns: Indices, example: int) -> Iterator[tuple[Pattern, Indices]]:
     texts = [survey.seen(turn) for turn in turns.tolist()]
-    phrases = survey.material.phrases(survey.seen(example))
+    phrases = survey.material.cues.phrases(survey.seen(example))
     patterns: list[Pattern] = [(length, 0) for length in _LENGTHS]
     patterns += [(0, *map(survey.draft.spell, phrases[at]), 0) for at in survey.rng.permutation(len(phrases))[:_TRIED]]
     for pattern in patterns:
@@ -151,14 +152,14 @@ def _lengthened(survey: Survey, place: Place) -> Iterator[tuple[Pattern, Indices
             yield (*pattern[:-1], length, 0), place.turns[echoes >= length + (pattern[-2:-1] == (1,))]
 
 
-def _endings(survey: Survey, turn: int) -> Iterator[tuple[Pattern, Indices]]:
+def _endings(survey: Survey) -> Iterator[tuple[Pattern, Indices]]:
+    """Inputs that break off, at a dash or a comma, after at least so many words."""
     material = survey.material
-    mark = str(material.last_marks[turn])
-    if mark and mark not in _ENDS_SENTENCE and survey.draft.settings.text != "1966":
-        same = material.last_marks == mark
-        yield (0, mark), np.flatnonzero(same)
-        for length in _LENGTHS[1:]:
-            yield (length, 0, mark), np.flatnonzero(same & (material.lengths >= length))
+    marks = [mark for mark in np.unique(material.turns.last_marks).tolist() if mark in _BREAKS_OFF and mark]
+    if marks and survey.draft.settings.text != "1966":
+        ending = Group("*", tuple(marks)) if marks[1:] else marks[0]
+        for length in _LENGTHS:
+            yield (length + 1, 0, ending), np.flatnonzero(np.isin(material.turns.last_marks, marks) & (material.lengths > length))
 
 
 def _narrower(survey: Survey, pattern: Pattern, texts: list[list[str]]) -> Iterator[Pattern]:

@@ -6,29 +6,25 @@ from dataclasses import replace
 import numpy as np
 
 from eliza.model import Entry, Link, Rule
-from evolve.genome.material import Phrase
+from evolve.genome.cues import Phrase
 from evolve.genome.operators.patterns import anywhere, regrouped
 from evolve.genome.outcome import OUT_OF_REACH
 from evolve.genome.survey import Survey
 from evolve.kinship import RELATED, SYNONYM
 from evolve.turns import Indices
 
-_TRIED = 14  # phrases of one input
+_TRIED = 6
 _WELL_KNOWN = 0.02  # a rank may be passed only if it answers this share of the turns: of others the data says nothing
 
 
 def add_keyword(survey: Survey) -> None:
     """Make a word of a badly answered input a keyword, alone or with the word after it."""
-    if (turn := survey.aim()) is None:
-        return
-    material, draft = survey.material, survey.draft
-    rank = _rank_above(survey, turn)
-    phrases = [each for clause in material.clauses[turn] for each in material.phrases(clause)]
-    phrases = [phrases[at] for at in survey.rng.permutation(len(phrases))]
-    usable = [phrase for phrase in phrases if _is_unused(survey, phrase[0])][:_TRIED]
+    draft = survey.draft
+    usable = [phrase for phrase in survey.cues(_TRIED) if _is_unused(survey, phrase[0])]
     options = [(phrase,) for phrase in usable] + [_family(survey, each[0]) for each in usable if len(each) == 1]
-    if found := survey.best((option, _taken(survey, option, rank)) for option in dict.fromkeys(options)):
-        (phrase, *synonyms), plan = found
+    ranked = {option: survey.outbid(*_rivals(survey, option), _ranks(survey)) for option in options}
+    if found := survey.best(((option, rank), turns) for option, (rank, turns) in ranked.items()):
+        ((phrase, *synonyms), rank), plan = found
         word = draft.spell(phrase[0])
         draft.add_rule(word, Rule((0,) if len(phrase) == 1 else anywhere(survey, [phrase]), plan.actions))
         draft.put(replace(draft.entry(word) or Entry(word), rank=rank))
@@ -45,21 +41,15 @@ def drop_keyword(survey: Survey) -> None:
 
 def rerank_keyword(survey: Survey) -> None:
     """Raise an added keyword over the one that answered badly in its place, or lower one that earns little."""
-    if (turn := survey.aim()) is None:
+    if not (added := [entry for entry in _added(survey) if entry.rules]):
         return
-    draft = survey.draft
-    said = [word for clause in survey.material.clauses[turn] for word in clause]
-    rivals = [
-        entry for entry in _added(survey) if entry.word.lower() in said and entry.rank < _rank_above(survey, turn)
-    ]
-    if rivals:
-        entry, rank = survey.pick(rivals), _rank_above(survey, turn)
-        taken = _taken(survey, ((entry.word.lower(),),), rank)
-        if survey.is_free(taken) and survey.plan(taken).gain > 0:
-            survey.claim(taken)
-            draft.put(replace(entry, rank=rank))
-    elif survey.rng.random() < 0.1 and (weak := _weak_keyword(survey)):
-        draft.put(replace(weak, rank=int(survey.rng.integers(weak.rank + 1))))
+    entry = survey.pick(added)
+    turns, levels = _rivals(survey, ((entry.word.lower(),),))
+    rank, taken = survey.outbid(turns, levels, _ranks(survey))
+    if rank > entry.rank and _gains(survey, taken[levels[levels < rank] >= entry.rank], entry.rules[-1]):
+        survey.draft.put(replace(entry, rank=rank))
+    elif rank < entry.rank and survey.rng.random() < 0.25:
+        survey.draft.put(replace(entry, rank=rank))
 
 
 def group_synonyms(survey: Survey) -> None:
@@ -67,8 +57,8 @@ def group_synonyms(survey: Survey) -> None:
     if (turn := survey.aim()) is None:
         return
     material, draft = survey.material, survey.draft
-    said = [word for clause in material.clauses[turn] for word in clause if word in material.public]
-    for word in dict.fromkeys(said[at] for at in survey.rng.permutation(len(said))[:_TRIED]):
+    said = [word for clause in material.cues.clauses[turn] for word in clause if word in material.public]
+    for word in dict.fromkeys(said[at] for at in survey.rng.permutation(len(said))[: 2 * _TRIED]):
         for other in material.kinship.kin(word, RELATED)[1:]:
             entry = draft.entry(other)
             if entry and entry.rules and _is_unused(survey, word):
@@ -76,7 +66,7 @@ def group_synonyms(survey: Survey) -> None:
                     return _link(survey, word, entry.word, entry.rank)
             for rule in draft.rules(draft.first):
                 if (pattern := regrouped(rule.pattern, draft.spell(other), draft.spell(word))) is not None:
-                    turns = material.mentions([(word,)])[0]
+                    turns = material.cues.mentions([(word,)])[0]
                     if _gains(survey, turns[survey.parent.ranks[turns] < OUT_OF_REACH], rule):
                         draft.swap(draft.first, rule, replace(rule, pattern=pattern))
                         return None
@@ -108,20 +98,26 @@ def _is_unused(survey: Survey, word: str) -> bool:
     return not (entry and entry.is_keyword) and word not in ("none", "memory", "start")
 
 
-def _rank_above(survey: Survey, turn: int) -> int:
+def _ranks(survey: Survey) -> list[int]:
+    """The ranks that a new keyword may have."""
     ranks = survey.parent.ranks
     uses = Counter(ranks[ranks < OUT_OF_REACH].tolist())
     added = {entry.rank for entry in _added(survey)}
-    known = [rank for rank, count in uses.items() if count >= _WELL_KNOWN * len(ranks) or rank in added]
-    return min(int(ranks[turn]), max(known, default=0)) + 1
+    return [0, *(rank + 1 for rank, count in uses.items() if count >= _WELL_KNOWN * len(ranks) or rank in added)]
+
+
+def _rivals(survey: Survey, phrases: tuple[Phrase, ...]) -> tuple[Indices, Indices]:
+    """The turns that a new keyword could take, and the rank that it must pass at each: none, in an earlier clause."""
+    turns, clauses = survey.material.cues.mentions(phrases)
+    ranks = survey.parent.ranks[turns]
+    answered = np.array([survey.clause_answered(turn) for turn in turns.tolist()], np.intp)
+    within_reach = (ranks < OUT_OF_REACH) & ((ranks < 0) | (clauses <= answered))
+    return turns[within_reach], np.where(clauses < answered, -1, ranks)[within_reach]
 
 
 def _taken(survey: Survey, phrases: tuple[Phrase, ...], rank: int) -> Indices:
-    """The turns that a keyword of this rank would take: it stands in an earlier clause, or outranks in the same."""
-    turns, clauses = survey.material.mentions(phrases)
-    ranks = survey.parent.ranks[turns]
-    answered = np.array([survey.clause_answered(turn) for turn in turns.tolist()], np.intp)
-    return turns[(ranks < OUT_OF_REACH) & ((ranks < 0) | (clauses < answered) | (clauses == answered) & (ranks < rank))]
+    turns, ranks = _rivals(survey, phrases)
+    return turns[ranks < rank]
 
 
 def _added(survey: Survey) -> list[Entry]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from eliza.model import Element, Group, Pattern
-from evolve.genome.material import Phrase
+from evolve.genome.cues import Phrase
 from evolve.genome.survey import Survey
 from evolve.words import words
 
