@@ -6,7 +6,7 @@ from eliza.errors import ElizaError
 
 MAX_BYTES = 200_000_000  # of all files together, and of a workbook once unpacked
 MAX_EXCHANGES = 1_000_000
-MAX_LINES = 5_000_000  # in a file of labelled text or CSV
+MAX_LINES = 2_000_000  # in a file of labelled text or CSV: counted at once, where exchanges take a whole reading
 
 
 class TranscriptError(ElizaError):

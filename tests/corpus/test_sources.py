@@ -45,8 +45,8 @@ def test_the_limits_hold_for_all_files_together(read, monkeypatch, limit, value)
 
 
 def test_too_many_lines_are_refused_before_any_is_read(read):
-    with pytest.raises(TranscriptError, match="the limit of 5,000,000 lines"):
-        read("a.txt", "a\n" * 5_000_001)
+    with pytest.raises(TranscriptError, match="the limit of 2,000,000 lines"):
+        read("a.txt", "a\n" * 2_000_001)
 
 
 def test_a_saved_chat_is_exact(tmp_path):
