@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -110,16 +111,8 @@ class Syntax:
         self._comments: deque[Token] = deque()
         self._noted_line = 0
         parser = _parser(self.extended)
-        tokens = []
-        for token in parser.lex(text):
-            if token.type == "COMMENT":
-                self._comments.append(token)
-            else:
-                tokens.append(token)
-                if token.type == "UNCLOSED":
-                    self.fault(token, "this quotation mark is never closed", 'end the text with " on the same line')
         feed = parser.parse_interactive("").parser_state.feed_token
-        for token in self._balanced(tokens):
+        for token in self._balanced(self._code(parser.lex(text))):
             feed(token)
         self.nodes: list[Node] = feed(Token("$END", ""), True)
 
@@ -155,6 +148,20 @@ class Syntax:
 
     def _follows_gap(self, line: int) -> bool:
         return line > 1 and not self._lines[line - 2].strip()
+
+    def _code(self, tokens: Iterable[Token]) -> list[Token]:
+        """The tokens less the comments, as far as a line that on its own nests too deeply."""
+        code: list[Token] = []
+        depth, line = 0, None
+        for token in tokens:
+            (self._comments if token.type == "COMMENT" else code).append(token)
+            if token.type == "UNCLOSED":
+                self.fault(token, "this quotation mark is never closed", 'end the text with " on the same line')
+            depth = depth * (token.line == line) + (token.type == "OPEN") - (token.type == "CLOSE")
+            line = token.line
+            if depth > MAX_DEPTH:
+                break
+        return code
 
     def _balanced(self, tokens: list[Token]) -> list[Token]:
         """The tokens, less each `)` that closes nothing, and with the `)`s that are missing."""

@@ -273,7 +273,7 @@ class _Validator:
     def memory(self, memory: Memory | None) -> None:
         if memory is None:
             if not self.settings.extended:
-                fix = "add (MEMORY WORD ...) with four (pattern = template) pairs"
+                fix = "add (MEMORY WORD ...) with four (pattern = template) pairs, or put (@settings) at the top"
                 self.dangling.append(Fault.at(self.script.closing, "the script has no MEMORY", fix))
             return
         if len(memory.rules) != 4:
