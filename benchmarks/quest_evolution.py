@@ -1,6 +1,6 @@
 """Shows evolution teaching an informant the phrasings that it missed, through the commands that a user would run.
 
-    python benchmarks/quest_evolution.py [--seeds 3] [--generations 30] [--keep DIR]
+    python -m benchmarks.quest_evolution [--seeds 3] [--generations 30] [--keep DIR]
 
 Games of Arsen L. are put together from written questions, with a simulated person as the informant, who labels each one
 rightly. The held-out games share no question with the others, and evolution never sees them.
@@ -13,17 +13,17 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from quest_phrasings import OUTCOMES, PHRASINGS, Phrasing, outcome, read_phrasings
-
+from benchmarks.quest_phrasings import OUTCOMES, PHRASINGS, Phrasing, outcome, read_phrasings
 from eliza.quest.game import Mode, new_game
 from eliza.quest.informant import informant_for
 from eliza.quest.log import append_game
 from eliza.quest.story import load_story
 
 STORY = load_story("arsen")
-QUESTIONS_A_GAME = 3
+GAMES, QUESTIONS_A_GAME = 200, 3
 
 
 def eliza(*arguments: object) -> None:
@@ -39,12 +39,12 @@ def questions(paths: list[Path]) -> dict[str, Phrasing]:
 
 
 def write_games(path: Path, phrasings: list[Phrasing], rng: random.Random) -> None:
-    shuffled = rng.sample(phrasings, len(phrasings))
-    for start in range(0, len(shuffled), QUESTIONS_A_GAME):
-        game = new_game(STORY, str(start), "detective", "person", Mode.COOPERATIVE, None, 0)
-        for each in shuffled[start : start + QUESTIONS_A_GAME]:
+    """Questions are drawn afresh for each game, since different players often ask in the same words."""
+    for number in range(GAMES):
+        game = new_game(STORY, str(number), "detective", "person", Mode.COOPERATIVE, None, 0)
+        for each in rng.sample(phrasings, QUESTIONS_A_GAME):
             game = game.ask(each.question, 0).reply(STORY, each.reading, 0, by="person")
-        append_game(path, game.accuse(STORY, STORY.solution, 0))
+        append_game(path, replace(game, id=str(number)).accuse(STORY, STORY.solution, 0))
 
 
 def measure(script: Path, held_out: list[Phrasing]) -> str:

@@ -1,6 +1,6 @@
 """How many questions the QuestGen informants understand.
 
-    python benchmarks/quest_phrasings.py [FILE...] [--misses] [--plain]
+    python -m benchmarks.quest_phrasings [FILE...] [--misses] [--plain]
 
 A file has three tab-separated columns: the story, a question, and its fact, ~fact or refusal.
 """

@@ -1,6 +1,6 @@
 """Plays many games at once on a real `eliza quest serve`, each player waiting for news as the page does.
 
-python benchmarks/quest_server.py [--games 100]
+python -m benchmarks.quest_server [--games 100]
 """
 
 import argparse

@@ -174,7 +174,7 @@ def _read(table: Table, path: Path) -> Story:
 def _language(table: Table, folder: Path) -> Language:
     code = table.matching("language", r"[A-Za-z-]{2,20}", "a code such as en or pl", "en")
     try:
-        return load_language(code, folder)
+        return load_language(code.lower(), folder)
     except QuestError as error:
         table.refuse("language", str(error))
 
