@@ -110,7 +110,7 @@ def _evident_encoding(data: bytes) -> str | None:
             return encoding
     # In any alphabet, UTF-16 writes spaces, punctuation and line ends with a zero byte, always on the same side.
     even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if len(data) % 2 == 0 and max(even, odd) > max(4 * min(even, odd), min(len(data), 4096) // 64):
+    if len(data) % 2 == 0 and max(even, odd) > max(4 * min(even, odd), min(len(data), 4096) // 64, len(data) > 4):
         return "utf-16-be" if even > odd else "utf-16-le"
     try:
         return None if data.decode().isascii() else "utf-8"

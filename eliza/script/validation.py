@@ -1,8 +1,9 @@
 """The one validator, for written and evolved scripts alike. A valid script prints, reads back and answers any text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from eliza.script.faults import Fault, ScriptError, nearest, shown
 from eliza.script.language import Include, Options, Rewrite, Table, WordClass
@@ -73,6 +74,11 @@ class _Validator:
         self.script, self.settings = script, script.settings
         self.local: list[Fault] = []
         self.dangling: list[Fault] = []
+        self.lists = {each.name for each in script.lists}
+
+    @cached_property
+    def tables(self) -> set[str]:
+        return {self.settings.key(table.name) for table in self.script.tables}
 
     def fault(self, note: Note, message: str, fix: str = "") -> None:
         self.local.append(Fault.at(note, message, fix))
@@ -135,7 +141,7 @@ class _Validator:
             self.word_class(word_class)
         for table in script.tables:
             self.table(table)
-        if len({each.name for each in script.lists}) < len(script.lists):
+        if len(self.lists) < len(script.lists):
             self.fault(script.lists[-1].note, "two lists have the same name")
 
     def check_settings(self, settings: Settings) -> None:
@@ -154,11 +160,11 @@ class _Validator:
             self.fault(note("messages"), "there must be four messages", 'put each in "quotes"')
         if not re.fullmatch("[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", settings.language):
             self.fault(note("language"), "language must be a code such as en, pl or pt-BR")
-        accented = [letter.upper() for letter, _ in settings.alike]
+        accented = Counter(letter.upper() for letter, _ in settings.alike)
         for pair in settings.alike:
             if any(len(letter.upper()) != 1 or not letter.isalpha() for letter in pair):
                 self.fault(note("alike"), f"({shown(' '.join(pair))}) is not a pair of single letters")
-            elif pair[1].upper() in accented or accented.count(pair[0].upper()) > 1:
+            elif pair[1].upper() in accented or accented[pair[0].upper()] > 1:
                 self.fault(
                     note("alike"), f"({' '.join(pair)}) clashes with another pair", "give a letter one plain form"
                 )
@@ -266,8 +272,8 @@ class _Validator:
             self.fault(note, f"the pattern has no part {part.number}", fix)
         for name in part.tables:
             self.words(note, name)
-            names = [table.name for table in self.script.tables]
-            if self.settings.key(name) not in map(self.settings.key, names):
+            if self.settings.key(name) not in self.tables:
+                names = (table.name for table in self.script.tables)
                 self.missing(note, f"there is no table {shown(name)}", name, names, "define it with @table")
 
     def memory(self, memory: Memory | None) -> None:
@@ -354,7 +360,7 @@ class _Validator:
             self.fault(
                 include.note, f"@include takes {'one or two columns' if most > 1 else 'one column'}, counted from 1"
             )
-        if _CONTROL.search(include.name) or include.name not in (each.name for each in self.script.lists):
+        if _CONTROL.search(include.name) or include.name not in self.lists:
             self.fault(include.note, f"there is no list {shown(include.name)}")
 
     def word_class(self, word_class: WordClass) -> None:
