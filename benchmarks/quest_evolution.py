@@ -55,9 +55,8 @@ def measure(script: Path, held_out: list[Phrasing]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    training = [PHRASINGS / "arsen-games.tsv", PHRASINGS / "en-development.tsv"]
-    parser.add_argument("--train", nargs="+", type=Path, default=training)
-    parser.add_argument("--held-out", nargs="+", type=Path, default=[PHRASINGS / "en-final.tsv"])
+    parser.add_argument("--train", nargs="+", type=Path, default=[PHRASINGS / "arsen-games.tsv"])
+    parser.add_argument("--held-out", nargs="+", type=Path, default=[PHRASINGS / "en-development.tsv"])
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--generations", type=int, default=30)
     parser.add_argument("--keep", type=Path, help="a new folder in which to keep the logs and scripts")

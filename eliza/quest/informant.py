@@ -144,10 +144,13 @@ def _entries(name: str, facts: Mapping[str, Fact], used: set[str]) -> Iterator[s
     any_says, any_denies = (group(f"{verb}-{name}", f"{verb}-{name}-weakly") for verb in ("says", "denies"))
     affirm, deny, again = f"(=affirm:{name})", f"(=deny:{name})", f"(PRE (1 2 5) (=ask:{name}))"
     compound, unsure = "(refuse compound)", "(NEWKEY)"
-    synonyms = [any_says if facts[name].says else about, any_denies]
+    alike, joins = any_says if facts[name].says else about, "(/ joins either)"
     rules = [
         (["0", others, "0"], compound),
-        *((["0", same, "(/ joins either)", same, "0"], again) for same in synonyms),  # "cracked or broken"
+        (["0", any_denies, joins, any_denies, "0"], again),
+        (["0", any_denies, joins, alike, "0"], compound),
+        (["0", alike, joins, any_denies, "0"], compound),
+        (["0", alike, joins, alike, "0"], again),  # "cracked or broken"
         (["0", "(/ joins)", "0"], compound),
         (["0", about, "(/ either)", "1", "0"], compound),
         (["0", "(/ either)", "1", "0", "(/ either)", "1", "0"], compound),
