@@ -48,7 +48,7 @@ class _Inquiry:
         return list(dict.fromkeys(key for reading in self.read(text) for _, key in reading.keywords))
 
     def read(self, text: str) -> list[Reading]:
-        return self.lexicon.rewrite(list(self.lexicon.read(text)))
+        return list(self.lexicon.rewrite(list(self.lexicon.read(text))))
 
     def keyword(self, entry: Entry) -> Iterator[str]:
         name = f"{entry.word.upper()}{place(entry)}"

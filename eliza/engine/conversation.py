@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 
 from eliza.engine.directory import memory_hash
 from eliza.engine.locks import first_locked
@@ -19,7 +18,6 @@ MAX_STEPS = 50_000  # keywords taken
 MAX_WORDS = 12_000_000  # the text's length, summed over the keywords taken: 10,000 steps on 1,000 words
 MAX_TEXT = 1_000_000  # words in a text that a PRE makes
 
-_FLAGS = attrgetter("flags")
 _RECALLED, _OUT_OF_BUDGET = Source("memory"), Source("budget")
 
 
@@ -98,12 +96,15 @@ class Conversation:
         unread = lexicon.read(text)
         if lexicon.reads_ahead or self._trace:
             readings = list(unread)
-            if (number := first_locked(readings)) is not None:
+            notable = [index for index, reading in enumerate(readings) if reading.is_notable]
+            if notable and (number := first_locked(readings, notable)) is not None:
                 return self._say(self._rotate(self._machine.locked[number]), (), [])
-            readings = self._rewrite(readings)
-            if self._settings.first and (reply := self._first(readings)) is not None:
-                return reply
-            unread = iter(readings)
+            unread = lexicon.rewrite(readings)
+            if self._settings.first or self._trace or (notable and any(readings[at].may_flag for at in notable)):
+                readings = list(unread)
+                if (reply := self._take_whole(readings)) is not None:
+                    return reply
+                unread = iter(readings)
         clause, keystack = self._scan(unread)
         had_keyword = bool(keystack)
         while keystack:
@@ -122,20 +123,15 @@ class Conversation:
             if reply is not None:
                 return reply
 
-    def _rewrite(self, readings: list[Reading]) -> list[Reading]:
-        """Apply the rewrites to the whole input, and change the flags by what they leave."""
-        if self._lexicon.has_rewrites:
-            readings = self._lexicon.rewrite(readings)
-        if self._lexicon.vocabulary.has_flags:
-            for changes in filter(None, map(_FLAGS, readings)):
-                for clears, sets in changes:
-                    self._state.flags = self._state.flags - clears | sets
+    def _take_whole(self, readings: list[Reading]) -> str | None:
+        """Change the flags by the whole rewritten input, and give the reply, if any, of the `first` keyword."""
+        for reading in readings:
+            for clears, sets in reading.flags:
+                self._state.flags = self._state.flags - clears | sets
         if self._trace:
             self._trace.changes += _changes(readings)
-        return readings
-
-    def _first(self, readings: list[Reading]) -> str | None:
-        """The reply, if any, of the keyword that sees the whole input before the scan."""
+        if not self._settings.first:
+            return None
         text = [word for reading in readings for word in reading.becomes]
         if text and text[0].lowered:
             text[0] = text[0].lowered
@@ -190,8 +186,8 @@ class Conversation:
                 rule = self._machine.memory[memory_hash(text[-1].key)]
                 if (starts := rule.decomposition.match(text)) is not None:
                     self._remember(rule.moves[0], text, starts)
-            for rule in keyword.rules:
-                if rule.needs & lacks or (rule.when and rule.when.isdisjoint(self._state.flags)):
+            for rule in keyword.rules[lacks & keyword.needs]:
+                if rule.when and rule.when.isdisjoint(self._state.flags):
                     continue
                 if (starts := rule.decomposition.match(text)) is None:
                     continue

@@ -43,7 +43,7 @@ class Lexicon:
         """A reading for each typed word and mark, made only when it is asked for: a scan seldom reaches the end."""
         return chain.from_iterable(map(self._chunk, text.split(" ")))
 
-    def rewrite(self, readings: list[Reading]) -> list[Reading]:
+    def rewrite(self, readings: list[Reading]) -> Iterator[Reading]:
         return rewritten(readings, self._apply, self.vocabulary.alike)
 
     def echo(self, words: Sequence[Word]) -> list[Reading]:
@@ -51,7 +51,7 @@ class Lexicon:
         for word in words:
             if word.as_echo is None:
                 word.as_echo = self._with_rewrites(Reading((word,)), self.vocabulary.echoes)
-        return self.rewrite([word.as_echo for word in words if word.as_echo])
+        return list(self.rewrite([word.as_echo for word in words if word.as_echo]))
 
     def written(self, word: str) -> list[Word]:
         """The words that a word of the script puts into the text."""
@@ -124,7 +124,11 @@ class Lexicon:
             self._add_effects(reading, options)
         if entry and entry.substitute is not None:
             reading.becomes, reading.line = self._placed(self.written(entry.substitute), word), entry.note.line
-        return self._with_rewrites(reading, self.vocabulary.rewrites) if self.has_rewrites else reading
+        if self.has_rewrites:
+            reading = self._with_rewrites(reading, self.vocabulary.rewrites)
+        reading.may_flag |= bool(reading.flags)
+        reading.is_notable = reading.may_flag or bool(reading.locks)
+        return reading
 
     def _with_rewrites(self, reading: Reading, index: RewriteIndex) -> Reading:
         """Apply the rule that needs this word alone, and note the longer ones that would outrank it."""
@@ -135,6 +139,9 @@ class Lexicon:
             if alone.is_whole_word or reading.line is None:  # an entry's substitute is more exact than an ending
                 plain, reading = reading, self._apply_phrase((alone, reading))
                 reading.locks, reading.lock_company, reading.plain = plain.locks, plain.lock_company, plain
+        reading.may_flag = any(it.options.sets or it.options.clears for it in phrases) or bool(
+            reading.plain and reading.plain.flags
+        )
         reading.company, reading.phrases = index.company(word), index.by_company(phrases) if phrases else None
         return reading
 

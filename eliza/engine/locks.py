@@ -1,12 +1,8 @@
 """Finds a locked entry's phrase in the input. Punctuation between its words is passed over."""
 
 from collections.abc import Iterable
-from itertools import compress, count
-from operator import attrgetter
 
 from eliza.engine.words import ANY_WORD, ANYTHING, AT_EDGE, NO_MARKS, Lock, Marks, Reading
-
-_LOCKS = attrgetter("locks")
 
 
 def company(locks: Iterable[Lock]) -> Marks:
@@ -15,10 +11,10 @@ def company(locks: Iterable[Lock]) -> Marks:
     return NO_MARKS.union([AT_EDGE], *neighbours) if neighbours else NO_MARKS
 
 
-def first_locked(readings: list[Reading]) -> int | None:
-    """The number of the first locked entry that has a phrase in the input."""
+def first_locked(readings: list[Reading], places: Iterable[int]) -> int | None:
+    """The number of the first locked entry that has a phrase in the input, anchored at one of these places."""
     found = None
-    for index in compress(count(), map(_LOCKS, readings)):
+    for index in places:
         reading = readings[index]
         if (
             0 < index < len(readings) - 1

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from eliza.engine.decomposition import Decomposition
 from eliza.engine.lexicon import Lexicon
 from eliza.engine.reassembly import Reassembly
 from eliza.engine.trace import Kind, Source
+from eliza.engine.words import Memo
 from eliza.script.model import Script
 from eliza.script.rules import Action, Link, Pre, Remember, Rule, Template
 
@@ -51,12 +54,15 @@ class Transformation:
         self.only = self.moves[0] if len(self.moves) == 1 and not self.sets | self.clears else None  # nothing rotates
 
 
-@dataclass(slots=True)
 class Keyword:
-    word: str
-    rules: Sequence[Transformation]
-    link: str | None
-    is_memory: bool
+    """`rules` maps those of the sieve's bits in `needs` that a text lacks to the rules that may still match it."""
+
+    __slots__ = ("is_memory", "link", "needs", "rules", "word")
+
+    def __init__(self, word: str, rules: Sequence[Transformation], link: str | None, is_memory: bool) -> None:
+        self.word, self.link, self.is_memory = word, link, is_memory
+        self.needs = reduce(or_, (rule.needs for rule in rules), 0)
+        self.rules = Memo[int, list[Transformation]](lambda lacks: [it for it in rules if not it.needs & lacks], 2_000)
 
 
 class Machine(dict[str, Keyword]):

@@ -1,5 +1,7 @@
 """Turns a whole text round, from the speaker's point of view to the listener's."""
 
+from collections.abc import Iterable
+
 from eliza.engine.machine import machine_of
 from eliza.engine.tables import capitalised
 from eliza.engine.words import Reading, Word
@@ -15,7 +17,7 @@ def reflect(script: Script, text: str) -> str:
     return "".join(word.echo for word in words).lstrip(" ")
 
 
-def _result(readings: list[Reading], script: Script) -> list[Word]:
+def _result(readings: Iterable[Reading], script: Script) -> list[Word]:
     """What the readings become. A sentence that began with a capital still does."""
     words: list[Word] = []
     starts_sentence = script.settings.spelling.keeps_case

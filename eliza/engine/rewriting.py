@@ -15,7 +15,7 @@ _EDGE = frozenset((AT_EDGE,))
 _END = Reading((Word("", "", _EDGE, _EDGE, 0),))
 _END.company = _EDGE
 _BETWEEN = "\udfff"  # half a character, which no text holds
-_COMPANIES = 500  # pairs of them kept for one word
+_COMPANIES = 4000  # pairs of them kept for one word
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
 
 
@@ -149,30 +149,24 @@ def _fitting(phrases: tuple[Phrase, ...], neighbours: tuple[object, ...]) -> tup
 
 
 def rewritten(
-    readings: list[Reading],
-    apply: Callable[[tuple[object, ...]], Reading],
-    alike: Alike,
-) -> list[Reading]:
+    readings: list[Reading], apply: Callable[[tuple[object, ...]], Reading], alike: Alike
+) -> Iterator[Reading]:
     """The readings, with each phrase that a rule fits made into one. `apply` takes the Phrase and then its readings."""
-    result: list[Reading] = []
-    padded, size, done = [*readings, _END], len(readings), 0
+    padded, size, index = [*readings, _END], len(readings), 0
     is_plain: bool | None = None
-    for index, reading in enumerate(readings):
-        if reading.phrases is None or index < done:
-            continue
-        for phrase in reading.phrases[padded[index - 1].company, padded[index + 1].company]:
-            for offset, test in phrase.others:
-                at = index + offset
-                if test.isdisjoint(padded[at].forms if 0 <= at < size else _EDGE):
-                    break
-            else:
-                if phrase.options.plain:
-                    if is_plain is None:
+    while index < size:
+        reading, start = padded[index], index
+        index += 1
+        if reading.phrases is not None:
+            for phrase in reading.phrases[padded[start - 1].company, padded[index].company]:
+                for offset, test in phrase.others:
+                    if test.isdisjoint(padded[start + offset].forms if 0 <= start + offset < size else _EDGE):
+                        break
+                else:
+                    if phrase.options.plain and is_plain is None:
                         is_plain = alike.is_plain("".join([each.typed[0].key for each in readings]))
-                    if not is_plain:
-                        continue
-                result += readings[done:index]
-                done = index + phrase.length
-                result.append(apply((phrase, *readings[index:done])))
-                break
-    return result + readings[done:] if done else readings
+                    if is_plain or not phrase.options.plain:
+                        index = start + phrase.length
+                        reading = apply((phrase, *readings[start:index]))
+                        break
+        yield reading

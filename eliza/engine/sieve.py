@@ -43,7 +43,7 @@ class Sieve:
         return lengths | sum(set(bits)) | (bits[0] | bits[-1] << self._width) << self._width
 
     def lacks(self, text: Sequence[Word]) -> int:
-        bits = _LENGTHS[min(len(text), _LONG)]
+        bits = _LENGTHS[len(text) if len(text) < _LONG else _LONG]
         for word in text:
             bits |= word.bits
         if text:

@@ -21,7 +21,7 @@ NO_MARKS: Marks = frozenset()
 ANYTHING: Marks = frozenset((ANY_WORD, AT_EDGE))
 MEMO_SIZE, MEMO_KEY_LENGTH = 50_000, 100
 
-_Key = TypeVar("_Key", str, tuple[object, ...])
+_Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
 
@@ -73,8 +73,8 @@ class Reading:
     """What the scan does with a typed word, or with a phrase that a rewrite has taken."""
 
     __slots__ = (
-        "becomes", "company", "delimiter", "flags", "forms", "keywords", "line", "lock_company", "locks", "phrases",
-        "plain", "typed",
+        "becomes", "company", "delimiter", "flags", "forms", "is_notable", "keywords", "line", "lock_company", "locks",
+        "may_flag", "phrases", "plain", "typed",
     )  # fmt: skip
 
     def __init__(self, typed: tuple[Word, ...]) -> None:
@@ -83,6 +83,8 @@ class Reading:
         self.delimiter = False
         self.keywords: tuple[tuple[int, str], ...] = ()  # each with its rank
         self.flags: tuple[tuple[Marks, Marks], ...] = ()  # what to clear, and then to set
+        self.may_flag = False  # whether it, or a rewrite that starts at it, changes a flag
+        self.is_notable = False  # whether it matters even in a clause that is pruned: it may flag, or anchors a lock
         self.line: int | None = None  # of the substitution or rewrite that made `becomes`
         self.plain: Reading | None = None  # the word before a rule about it alone, for a longer rule to start from
         self.company = NO_MARKS  # what a rewrite beside this word may ask of it
@@ -103,6 +105,6 @@ class Memo(dict[_Key, _Value]):
         value = self._function(key)
         if len(self) >= self._size:
             self.clear()
-        if self._size and len(key) <= MEMO_KEY_LENGTH:
+        if self._size and not (isinstance(key, str) and len(key) > MEMO_KEY_LENGTH):
             self[key] = value
         return value
