@@ -1,13 +1,12 @@
 """Cuts text into words and sentences by its punctuation alone, in any language that has spaces."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from os.path import commonprefix
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 EDGE = ""  # stands before a sentence's first word and after its last
-STEM = 4
+STEM = 4  # letters, at least
 
 _SENTENCE_END = re.compile(r"(?<=[.?!…])\s+")
 
@@ -26,18 +25,10 @@ def pairs(text: str) -> list[tuple[str, str]]:
     return [pair for sentence in sentences(text) for pair in pairwise([EDGE, *words(sentence), EDGE])]
 
 
-def stems(said: Iterable[str]) -> set[str]:
-    return {stem(word) for word in said}
-
-
-def stem(word: str) -> str:
-    """The beginning of a word, which most of its inflected forms share."""
-    return word[:STEM]
-
-
 def same_stem(one: str, other: str) -> bool:
     """Whether two words differ only as two forms of one word might."""
-    return len(commonprefix([one, other])) >= max(STEM, min(len(one), len(other)) - 2)
+    shared = max(STEM, min(len(one), len(other)) - 2)
+    return len(one) >= shared and one[:shared] == other[:shared]
 
 
 def is_question(text: str) -> bool:

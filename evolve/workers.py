@@ -46,7 +46,7 @@ class LocalProcesses:
         self._pool: Any = None
 
     def install(self, bench: Any) -> None:
-        from loky import ProcessPoolExecutor
+        from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
 
         self.close()
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

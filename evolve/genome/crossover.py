@@ -8,6 +8,7 @@ import numpy as np
 from eliza import Script
 from evolve.genome.draft import Draft
 from evolve.genome.material import Material
+from evolve.genome.order import in_order
 from evolve.genome.outcome import Outcome
 from evolve.genome.sections import FALLBACK, MEMORY, Key, Section, growth, install
 
@@ -31,7 +32,7 @@ def cross(parent: Outcome, mates: Sequence[Outcome], material: Material) -> Scri
             install(draft, offer.key, offer.section, offer.place)
             done.add(offer.key)
             changed |= offer.turns
-    return draft.close()
+    return in_order(draft, material)
 
 
 def _offers(parent: Outcome, mate: Outcome, material: Material) -> Iterator[_Offer]:

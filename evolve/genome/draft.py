@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from eliza import Script
-from eliza.model import Action, Entry, Link, NewKey, Note, Options, Pre, Rule, Template, WordClass
+from eliza.model import Action, Element, Entry, Group, Link, NewKey, Note, Options, Pre, Rule, Template, WordClass
 from evolve.replay import NONE
 
 # The names that evolution gives to its own steps and flags. With a hyphen, nobody types one by chance.
@@ -145,3 +145,10 @@ class Draft:
 def is_fixed(action: Action) -> bool:
     """Whether an action is a reply that copies nothing and depends on no flag."""
     return isinstance(action, Template) and bool(action.items) and all(isinstance(item, str) for item in action.items)
+
+
+def members_of(element: Element) -> tuple[str, ...]:
+    """The words that a pattern's element names."""
+    if isinstance(element, Group) and element.mark == "*":
+        return tuple(word for word in element.words if isinstance(word, str))
+    return (element,) if isinstance(element, str) else ()

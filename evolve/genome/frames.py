@@ -39,23 +39,28 @@ def framed(
     """
     follows, endings = _company(start, turns)
     subjects: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for _, lead, word in endings:
-        if follows[lead, word] >= 2 and word in public and word in usage.bursty and usage.closers.get(word, 1) >= _CLOSER:
+    for (lead, word), count in Counter(ending[1:] for ending in endings).items():
+        is_subject = word in public and word in usage.bursty and usage.closers.get(word, 1) >= _CLOSER
+        often = count >= max(1 if word in written.values() else PROVEN, follows[lead, word] / 5)
+        if is_subject and follows[lead, word] >= 2 and often:
             subjects[lead][word] = follows[lead, word]
     fillers = Counter(ending[:2] for ending in endings if ending[2] in subjects[ending[1]])
     frames = [frame for frame in _slots(start) if fillers[frame.lead] >= PROVEN]
     proven = {frame.lead for frame in frames}
     for frame, subject in _repeated(written):
-        frames.append(frame)
+        frames += [frame] * usage.topical.isdisjoint(words(frame.tail))
         subjects[frame.lead[-1]][subject] += len(turns.transcripts)
+    chosen = {frame: list(subjects[frame.lead[-1]]) for frame in frames}
     for text in (text for text in mined if is_question(text) and len(sentences(text)) == 1):
         frame, said = Frame(text.rpartition(" ")[0], text[-1]), words(text)
         if frame.lead in proven and said[-1] in subjects[said[-2]] and usage.bursty.isdisjoint(said[:-1]):
-            frames.append(frame)
+            # Nobody wrote this one for any subject, so it takes only those that share other company with its own.
+            alike = {word for lead, own in subjects.items() if lead != said[-2] and said[-1] in own for word in own}
+            chosen.setdefault(frame, [word for word in subjects[said[-2]] if word in alike])
     return {
         f"{frame.head} {word}{frame.tail}": word
-        for frame in list(dict.fromkeys(frames))[:MAX_FRAMES]
-        for word, _ in sorted(subjects[frame.lead[-1]].items(), key=lambda item: (-item[1], item[0]))[:MAX_SUBJECTS]
+        for frame, own in list(chosen.items())[:MAX_FRAMES]
+        for word in sorted(own, key=lambda word: (-subjects[frame.lead[-1]][word], word))[:MAX_SUBJECTS]
     }
 
 

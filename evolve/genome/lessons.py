@@ -7,13 +7,12 @@ from eliza import Script
 from eliza.model import Entry, Group, Rule
 from evolve.genome.draft import Draft
 from evolve.genome.material import Material
-from evolve.genome.privacy import names
 from evolve.genome.stock import spell, template, written_replies
 from evolve.replay import Answer
 from evolve.words import same_stem, words
 
 MAX_CUES = 2
-_NEARLY = 0.75  # a second word is a cue if it is this nearly as telling as the best
+_NEARLY = 0.85  # a second word is a cue if it is this nearly as telling as the best
 
 
 def teach(script: Script, answers: Sequence[Answer], material: Material) -> Script:
@@ -23,20 +22,19 @@ def teach(script: Script, answers: Sequence[Answer], material: Material) -> Scri
     """
     turns, draft = material.turns, Draft(script)
     lessons = {tuple(words(turns.inputs[turn])): turn for turn in turns.taught.nonzero()[0].tolist()}
-    private = names(material.usage) if lessons else set()
     for turn in lessons.values():
         reply = spell(turns.references[turn], script.settings)
         if reply and answers[turn].reply != reply and answers[turn].kind != "locked":
             rivals = [other for other in lessons.values() if turns.references[other] != turns.references[turn]]
             taken = {word for other in rivals for word in words(turns.inputs[other])}
-            _add(draft, material, turn, reply, taken, private)
+            _add(draft, material, turn, reply, taken)
     return draft.close() if lessons else script
 
 
-def _add(draft: Draft, material: Material, turn: int, reply: str, taken: set[str], private: set[str]) -> None:
+def _add(draft: Draft, material: Material, turn: int, reply: str, taken: set[str]) -> None:
     said = [word for clause in material.cues.clauses[turn] for word in clause if not any(map(str.isdigit, word))]
     steady = [word for word in dict.fromkeys(said) if material.start.reflect(word).lower() == word]
-    usable = [word for word in steady if word not in private or word in words(reply)] or steady or said
+    usable = [word for word in steady if word not in material.names or word in words(reply)] or steady or said
     if not usable:
         return
     cues = [draft.spell(word) for word in _telling([w for w in usable if w not in taken] or usable, turn, material)]
@@ -54,13 +52,15 @@ def _add(draft: Draft, material: Material, turn: int, reply: str, taken: set[str
 
 
 def _telling(candidates: list[str], turn: int, material: Material) -> list[str]:
-    """A word tells if the reply has it too, if other inputs do not, and if it carries the meaning of the exchange."""
+    """A word tells if the reply has it too or the script knows it, if other inputs lack it, and by its meaning."""
     turns = material.turns
     answered = words(turns.references[turn])
     others = [
         set(words(text)) for at, text in enumerate(turns.inputs) if turns.references[at] != turns.references[turn]
     ]
     written = [set(words(reply)) for reply in written_replies(material.start)]  # these too tell the small words
+    classes = [each for each in material.start.classes if each.options.keys]
+    subjects = {member.lower() for each in classes for member in each.members if isinstance(member, str)}
     meaning = dict.fromkeys(candidates, 0.0)
     if material.embed:
         whole = material.embed([turns.inputs[turn], turns.references[turn]]).mean(axis=0)
@@ -69,8 +69,10 @@ def _telling(candidates: list[str], turn: int, material: Material) -> list[str]:
     def merit(word: str) -> float:
         repeated = len(word) > 2 and any(word == each or same_stem(word, each) for each in answered)
         elsewhere = sum(word in other for other in others) / max(1, len(others))
-        own = max(0.0, meaning[word]) + 0.1 * repeated + 0.02 * min(len(word), 7)
-        return round(own / (1 + 30 * elsewhere) / (1 + 20 * sum(word in each for each in written) / max(1, len(written))), 4)
+        own = max(0.0, meaning[word]) + 0.15 * repeated + 0.15 * (word in subjects) + 0.02 * min(len(word), 7)
+        return round(
+            own / (1 + 30 * elsewhere) / (1 + 20 * sum(word in each for each in written) / max(1, len(written))), 4
+        )
 
     ranked = sorted(candidates, key=merit, reverse=True)[:MAX_CUES]
     return [word for word in ranked if merit(word) >= _NEARLY * merit(ranked[0])]

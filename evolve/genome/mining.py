@@ -15,6 +15,7 @@ from evolve.words import EDGE, is_question, pairs, sentences, stutters, words
 MAX_WORDS = 22
 MAX_CANDIDATES = 4_000
 PARAPHRASE = 0.7  # the cosine from which two sentences say the same
+CLOSE_PARAPHRASE = 0.78  # which is asked of one that joins its words in new ways
 
 _WHOLE = re.compile(r"[¿¡]?[\w$£€](?:[\w ,'’$£€%]|(?<=\w)[-:.](?=\w))*(?<![ ,])[.?!]?")
 _LEAD_IN = re.compile(r"^(?:[^\s,]+(?: [^\s,]+)?, )+(?=\S+ \S+ \S)")
@@ -23,8 +24,8 @@ _LEAD_IN = re.compile(r"^(?:[^\s,]+(?: [^\s,]+)?, )+(?=\S+ \S+ \S)")
 def reusable(turns: Turns, usage: Usage, privacy: Privacy, embed: Embed) -> dict[str, int]:
     """Each such sentence or short reply, with the number of conversations that have it word for word.
 
-    Several conversations must have it; or else have a paraphrase of it, and its word pairs (but one, in a
-    question). That keeps out false starts, slips of transcription and private details, and needs no grammar.
+    Several conversations must have it; or else have its words, most of its word pairs, and a paraphrase of it. That
+    keeps out false starts, slips of transcription and private details, and needs no grammar.
     """
     holders: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
     spellings: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
@@ -38,13 +39,20 @@ def reusable(turns: Turns, usage: Usage, privacy: Privacy, embed: Embed) -> dict
         text = max(spellings[said], key=lambda text: (spellings[said][text], -len(text)))
         stock = len(own) >= 2
         allowed = all(word in (privacy.quotable if stock else privacy.public) for word in said)
-        if allowed and 0 < len(said) <= MAX_WORDS and not _stumbles(text) and (stock or _fluent(text, usage)):
+        if (
+            allowed
+            and privacy.spares(text)
+            and 0 < len(said) <= MAX_WORDS
+            and not _stumbles(text)
+            and (stock or _fluent(text, usage))
+        ):
             found[text] = own
     texts = list(found)[:MAX_CANDIDATES]
     if not texts:
         return {}
     vectors = embed(texts)
-    alike = [np.flatnonzero((vectors @ vector).round(3) >= PARAPHRASE) for vector in vectors]
+    least = [PARAPHRASE if len(found[text]) > 1 or _is_familiar(text, usage) else CLOSE_PARAPHRASE for text in texts]
+    alike = [np.flatnonzero((vectors @ vector).round(3) >= each) for vector, each in zip(vectors, least, strict=True)]
     return {
         text: len(found[text])
         for text, others in zip(texts, alike, strict=True)
@@ -56,7 +64,7 @@ def labels(turns: Turns, privacy: Privacy) -> dict[str, int]:
     """Where replies are right or wrong: each whole reference that several conversations have."""
     pairs_seen = dict.fromkeys(zip(turns.references, turns.conversation.tolist(), strict=True))
     spread = Counter(text for text, _ in pairs_seen)
-    return {text: count for text, count in spread.items() if count >= 2 and privacy.labels.issuperset(words(text))}
+    return {text: count for text, count in spread.items() if count >= 2 and privacy.spares(text)}
 
 
 def _pieces(reference: str, punctuated: bool) -> Iterator[str]:
@@ -84,5 +92,13 @@ def _stumbles(text: str) -> bool:
 def _fluent(text: str, usage: Usage) -> bool:
     if any(len(words(clause)) < 3 for sentence in sentences(text) for clause in sentence.split(",")):
         return False  # an aside, a hesitation or a fragment
-    new = [pair for pair in pairs(text) if usage.pair_spread[pair] < 2]
-    return not new or (len(new) == 1 and is_question(text) and EDGE not in new[0])
+    new = _new_pairs(text, usage)
+    return len(new) <= max(1, usage.novelty * len(words(text)) / 2) and not any(EDGE in pair for pair in new)
+
+
+def _is_familiar(text: str, usage: Usage) -> bool:
+    return len(_new_pairs(text, usage)) <= is_question(text)
+
+
+def _new_pairs(text: str, usage: Usage) -> list[tuple[str, str]]:
+    return [pair for pair in pairs(text) if usage.pair_spread[pair] < 2]

@@ -44,7 +44,7 @@ def patched(start: Script, patch: Patch) -> Script:
             case {"sign": name}:
                 return _SIGNS[name]
             case {"kind": kind, **parts}:
-                return _KINDS[kind](**{name: decode(part) for name, part in parts.items()})
+                return _KINDS[kind](**{str(name): decode(part) for name, part in parts.items()})
         return value
 
     parts = {name: decode(patch[name]) for name in ("entries", "none", "memory", "classes")}

@@ -10,6 +10,7 @@ from evolve.genome.crossover import cross
 from evolve.genome.lessons import teach
 from evolve.genome.material import Material
 from evolve.genome.operators import operators_for
+from evolve.genome.order import in_order
 from evolve.genome.outcome import Outcome
 from evolve.genome.sections import Sections, growth, items, weigh
 from evolve.genome.survey import Survey
@@ -48,13 +49,13 @@ class Scripts:
         survey = Survey(self._material, self.founder.outcome, rng)
         for _ in range(FRESH_ATTEMPTS):
             survey.pick(list(self._operators.values()))(survey)
-        return survey.draft.close()
+        return in_order(survey.draft, self._material)
 
     def mutate(self, operator: str, parent: Member, rng: Generator) -> Script:
         survey = Survey(self._material, parent.outcome, rng)
         for _ in range(ATTEMPTS):
             self._operators[operator](survey)
-        return survey.draft.close()
+        return in_order(survey.draft, self._material)
 
     def cross(self, parent: Member, mates: Sequence[Member]) -> Script:
         return cross(parent.outcome, [mate.outcome for mate in mates], self._material)

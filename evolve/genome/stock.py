@@ -45,11 +45,11 @@ def gather(start: Script, turns: Turns, usage: Usage, privacy: Privacy, kinship:
     if embed is None:
         return Stock(spelled(labels(turns, privacy)), {}, [], [])
     mined = reusable(turns, usage, privacy, embed)
-    nods, fallbacks = _nods(mined, turns, usage, embed), list(_fixed(start.none))
+    nods, fallbacks = _nods(mined, turns, usage, embed), list(fixed_replies(start.none))
     written = dict(_questions(start, usage, kinship))
     made = framed(start, turns, usage, privacy.public, written, mined)
     claims = {}
-    for text in (sentence for text in mined for sentence in sentences(text)):
+    for text in (sentence for reply in mined for sentence in sentences(reply)):
         asks = is_question(text) and len(words(text)) >= BRIEF_QUESTION
         subjects = tuple(word for word in words(text) if word in usage.topical)
         claims[tuple(words(text))] = Claim(subjects, QUESTION_RISK if asks else 1.0)
@@ -83,7 +83,7 @@ def written_replies(script: Script) -> Iterator[str]:
         yield from (text_of(action) for action in rule.actions if isinstance(action, Template))
 
 
-def _fixed(rule: Rule) -> Iterator[str]:
+def fixed_replies(rule: Rule) -> Iterator[str]:
     return (text_of(action) for action in rule.actions if isinstance(action, Template) and is_fixed(action))
 
 
@@ -91,7 +91,9 @@ def _questions(start: Script, usage: Usage, kinship: Kinship) -> Iterator[tuple[
     """The author's questions that need only their keyword and name its subject, each with the word that does."""
     for entry in start.entries:
         kin = usage.bursty.intersection(kinship.kin(entry.word.lower(), RELATED))
-        for text in (text for rule in entry.rules if rule.pattern == (0,) and not rule.flags for text in _fixed(rule)):
+        for text in (
+            text for rule in entry.rules if rule.pattern == (0,) and not rule.flags for text in fixed_replies(rule)
+        ):
             if is_question(text) and len(sentences(text)) == 1:
                 yield from [(text, word) for word in words(text) if word in kin][:1]
 

@@ -1,5 +1,6 @@
 """A parent being mutated: where it does badly, and what would do better there."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -11,7 +12,7 @@ from eliza.model import Action, Rule, Template
 from evolve.genome.cues import Phrase
 from evolve.genome.draft import BY_TOPIC, Draft, is_fixed
 from evolve.genome.material import Material
-from evolve.genome.outcome import Outcome
+from evolve.genome.outcome import OUT_OF_REACH, Outcome
 from evolve.genome.stock import template, text_of
 from evolve.replay import NONE, Site, rule_at
 from evolve.scoring.fitness import FREE_SAME, RECENT, RECENT_NOD, Floats
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 MAX_ROTATION = 8
 _FINALISTS = 2
+_OFTEN = 0.02  # of the turns
 
 
 class Plan(NamedTuple):
@@ -48,14 +50,29 @@ class Survey:
         self.worth = parent.assessment.worth.copy()
         self.price = material.fitness.weights.growth  # of one more rule or reply
         self._free = ~material.turns.taught & np.array([answer.kind != "locked" for answer in parent.answers])
+        self._free &= (parent.ranks < max(self.ranks)) | (parent.ranks == OUT_OF_REACH)
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """The ranks that a new keyword may have: just above those that answer often, or that evolution gave.
+
+        What the author ranked higher still is rare and urgent. The data says little of it, so it is left alone.
+        """
+        ranks, start = self.parent.ranks, self.material.start
+        uses = Counter(ranks[ranks < OUT_OF_REACH].tolist())
+        often = [rank for rank, count in uses.items() if count >= _OFTEN * len(ranks)]
+        given = [
+            each.rank for each in self.parent.script.entries if not ((old := start.entry(each.word)) and old.is_keyword)
+        ]
+        return sorted({0, *(rank + 1 for rank in often), *(rank + 1 for rank in given if rank in uses)})
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.rng.integers(len(options))]
+        return options[int(self.rng.integers(len(options)))]
 
     def draw(self, options: Sequence[T], merits: Sequence[float] | Floats, count: int) -> list[T]:
         """A few different options, each the likelier for its merit, and none without any."""
         odds = np.maximum(np.round(merits, 3), 0) ** 1.5
-        count = min(count, np.count_nonzero(odds))
+        count = min(count, int(np.count_nonzero(odds)))
         return [options[at] for at in self.rng.choice(len(odds), count, False, odds / odds.sum())] if count else []
 
     def cues(self, count: int) -> list[Phrase]:
@@ -78,8 +95,10 @@ class Survey:
 
     def is_free(self, turns: Indices) -> bool:
         """Whether a change here is backed by enough conversations, and mostly clear of the child's other edits."""
-        enough = self.material.turns.spread(turns) >= self.material.support
-        return enough and self._free[turns].mean() >= 0.75
+        return self.material.turns.spread(turns) >= self.material.support and self.is_clear(turns)
+
+    def is_clear(self, turns: Indices) -> bool:
+        return bool(len(turns) and self._free[turns].mean() >= 0.75)
 
     def aim(self) -> int | None:
         """A turn, the more likely the more it falls short of what the stock could earn there."""
@@ -129,16 +148,24 @@ class Survey:
         """What one reply of the stock would earn at each of these turns."""
         return np.asarray(self.material.values[turns, reply] - self.prices[reply], np.float64)
 
+    def rotation(self, turns: Indices, replies: list[int]) -> Floats:
+        """What some replies of the stock would earn at each of these turns, on average."""
+        return np.asarray(self.material.values[turns][:, replies].mean(axis=1), np.float64)
+
     def ranking(self, turns: Indices) -> Floats:
         """What each reply of the stock would earn over these turns, at today's prices."""
         return np.asarray(self.material.values[turns].sum(axis=0) - len(turns) * self.prices - self._clashes(turns))
 
-    def gain(self, turns: Indices, earned: Floats) -> float:
-        """The gain of earning so much at these turns, less that of the best conversations: they may be luck."""
-        by_conversation = np.bincount(self.material.turns.conversation[turns], earned - self.worth[turns])
-        return float(by_conversation.sum() - np.sort(by_conversation)[-self.material.doubted :].clip(min=0).sum())
+    def gain(self, turns: Indices, earned: Floats, *, sure: bool = False) -> float:
+        """The gain of earning so much at these turns, less that of the best conversations: they may be luck.
 
-    def plan(self, turns: Indices, *, specific: bool = False) -> Plan:
+        One may be fairly `sure` of a reply that only names what the user has been talking about.
+        """
+        by_conversation = np.bincount(self.material.turns.conversation[turns], earned - self.worth[turns])
+        luck = np.sort(by_conversation)[-(1 if sure else self.material.doubted) :].clip(min=0).sum()
+        return float(by_conversation.sum() - luck * (0.3 if sure else 1))
+
+    def plan(self, turns: Indices, *, specific: bool = False, sure: bool = False) -> Plan:
         """The best rotation of replies from the stock. The more often a rule fires, the more replies it needs.
 
         A new rule should be `specific`: it is pointless if it only says what the fallback does.
@@ -147,7 +174,7 @@ class Survey:
         if not len(turns) or not material.stock.replies:
             return Plan((), -1.0)
         ranking = np.where(material.generic & specific, -np.inf, self.ranking(turns).round(4))
-        order = np.argsort(-ranking, kind="stable")[:MAX_ROTATION]
+        order = np.argsort(-ranking, kind="stable")[: 1 if material.literal else MAX_ROTATION]
         conversation = material.turns.conversation[turns]
         nth = np.arange(len(turns)) - np.searchsorted(conversation, conversation)
         clashes = self._clashes(turns) / len(turns)
@@ -156,14 +183,16 @@ class Survey:
             said = order[nth % count]
             earned = material.values[turns, said] - self.prices[said] - clashes[said]
             gap = turns - turns[np.maximum(np.arange(len(turns)) - count, 0)]
-            earned -= weights.said_lately * ((nth >= count) & (gap <= np.where(material.short[said], RECENT_NOD, RECENT)))
+            earned -= weights.said_lately * (
+                (nth >= count) & (gap <= np.where(material.short[said], RECENT_NOD, RECENT))
+            )
             over = np.maximum(np.bincount(nth % count) / len(self.worth) - FREE_SAME, 0)
             cost = self.price * (count + 1) + weights.same_reply * len(self.worth) * (over**2).sum()
-            if (gain := round(self.gain(turns, earned) - cost, 4)) > best.gain:
+            if (gain := round(self.gain(turns, earned, sure=sure) - cost, 4)) > best.gain:
                 best = Plan(tuple(template(material.stock.replies[at]) for at in order[:count]), gain)
         return best
 
-    def best(self, options: Iterable[tuple[T, Indices]], *, claim: bool = True) -> tuple[T, Plan] | None:
+    def best(self, options: Iterable[tuple[T, Indices]], *, topic: bool = False) -> tuple[T, Plan] | None:
         """Of some conditions and the turns that each would take, the one with the best plan, if that gains."""
         open_options = [(option, turns) for option, turns in options if self.is_free(turns)]
         if not open_options or not self.material.stock.replies:
@@ -171,11 +200,11 @@ class Survey:
         values = self.material.values
         bounds = [(values[turns].sum(axis=0).max() - self.worth[turns].sum()).round(4) for _, turns in open_options]
         finalists = [open_options[at] for at in np.argsort(-np.array(bounds), kind="stable")[:_FINALISTS]]
-        plans = [self.plan(turns, specific=claim) for _, turns in finalists]
+        plans = [self.plan(turns, specific=not topic, sure=topic) for _, turns in finalists]
         at = max(range(len(plans)), key=lambda at: plans[at].gain)
         if plans[at].gain <= 0:
             return None
-        if claim:
+        if not topic:
             self.claim(finalists[at][1])
         return finalists[at][0], plans[at]
 
@@ -196,7 +225,7 @@ class Survey:
         for reply, price in self.parent.assessment.same_prices.items():
             if reply in self.material.place:
                 prices[self.material.place[reply]] += price
-        return prices
+        return np.asarray(prices, np.float64)
 
     @cached_property
     def _said(self) -> Indices:

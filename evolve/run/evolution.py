@@ -10,6 +10,7 @@ from eliza import ElizaError, Script, format_script, load, parse
 from evolve.errors import EvolveError
 from evolve.genome.lessons import teach
 from evolve.genome.pruning import with_comments, without_dead_rules
+from evolve.report import render
 from evolve.run import findings
 from evolve.run.folder import CHECKPOINT, RESULT_FORMAT, SCRIPT, Folder, held
 from evolve.run.inputs import Name, Transcripts, Warn, digest, digest_of, script_of, transcripts_of
@@ -186,14 +187,6 @@ class _Run:
             "examples": findings.examples(study, final),
             "seconds": round(self.elapsed, 1),
         }
-
-
-def render(figures: dict[str, Any]) -> str:
-    try:
-        from evolve.report import render as page
-    except ImportError:
-        return "<!doctype html>"
-    return page(figures)
 
 
 def final_script(winner: Script, study: Study) -> Script:

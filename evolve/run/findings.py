@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtrit  # type: ignore[import-untyped]
 
 from eliza import Script
 from eliza.model import Entry, Memory, Rule, Settings, format_node

@@ -12,7 +12,7 @@ DEFAULT_MINUTES = 10
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Each field is the flag of `eliza evolve` of the same name. With neither limit, a run takes ten minutes at most."""
+    """Each field is the flag of `eliza evolve` of the same name. With no limit, a run has ten minutes."""
 
     seed: int = 0
     minutes: float | None = None

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache, partial
 
 from numpy.random import default_rng
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from eliza import Script
 from eliza.corpus import Transcript
@@ -16,7 +16,7 @@ from evolve.genome.material import Material
 from evolve.genome.privacy import privacy_of
 from evolve.genome.sections import Sections
 from evolve.genome.species import Scripts, size_of
-from evolve.genome.stock import gather, written_replies
+from evolve.genome.stock import fixed_replies, gather, written_replies
 from evolve.kinship import Kinship
 from evolve.replay import Answer
 from evolve.run.options import Options
@@ -33,7 +33,6 @@ from evolve.workers import Workers, local
 
 PARTS = ("train", "validation", "test")
 _WORTH_PROCESSES = 200  # exchanges
-_NOISY = 0.45  # references that are trusted less than this make accidents likely
 _PIECES = 12  # in which the transcripts are embedded, when time may run out
 _LEAST_REPLAYS = 30  # of the whole training part, that a run should have time for
 
@@ -47,15 +46,15 @@ class Study:
         self.turns = {part: Turns(getattr(parts, part)) for part in PARTS}
         train, embed = self.turns["train"], None if scorer.literal else lab.embed
         self._usage = usage = Usage(train)
-        known = {word for text in (*written_replies(start), *options.allow) for word in words(text)}
-        privacy = privacy_of(usage, known, 2 if scorer.literal else usage.support)
+        known = [word for text in written_replies(start) for word in words(text)]
+        privacy = privacy_of(usage, known, words(" ".join(options.allow)), embed)
         self._kinship = Kinship(privacy.public, embed)
         self._stock = gather(start, train, usage, privacy, self._kinship, embed)
-        smoother = Smoother(train, lab.embed, literal=scorer.literal)
+        smoother = Smoother(train, lab.embed, literal=scorer.literal, fallbacks=list(fixed_replies(start.none)))
         self._plain = cache(partial(self._fitness, partial(plain_targets, embed=lab.embed, literal=scorer.literal)))
         self._smooth = cache(partial(self._fitness, smoother.targets))
-        fitness, noisy = self._smooth("train"), smoother.trust < _NOISY
-        self.material = Material(start, fitness, usage, privacy.public, self._stock, self._kinship, embed, noisy=noisy)
+        fitness = self._smooth("train")
+        self.material = Material(start, fitness, usage, privacy, self._stock, self._kinship, embed, smoother)
         self.species = Scripts(self.material, partial(self.replay, part="train"))
 
     def replay(self, scripts: Sequence[Script], part: str) -> list[list[Answer]]:
@@ -64,10 +63,10 @@ class Study:
     def assess(self, scripts: Sequence[Script], part: str, *, smooth: bool = False) -> list[Assessment]:
         """Each script against the references of a part: as they stand, or smoothed as they are for the search."""
         fitness = self._smooth(part) if smooth else self._plain(part)
-        return [
-            fitness.assess(answers, size_of(Sections(script), self.material))
-            for script, answers in zip(scripts, self.replay(scripts, part), strict=True)
-        ]
+        sizes = [size_of(Sections(script), self.material) for script in scripts]
+        if part != "train":  # the charge for growth guards against overfitting, and held-out turns need no guard
+            sizes = [size._replace(growth=0) for size in sizes]
+        return [fitness.assess(*each) for each in zip(self.replay(scripts, part), sizes, strict=True)]
 
     def _fitness(self, targets: Callable[[Turns], Vectors], part: str) -> Fitness:
         turns, embed = self.turns[part], self._lab.embed

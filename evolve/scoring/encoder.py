@@ -71,7 +71,7 @@ def load_torch(name: str, offline: bool) -> Encode:
 
 def load_onnx(name: str, offline: bool) -> Encode:
     """The model's ONNX export, which also saves the seconds that importing torch takes."""
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
     from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
 

@@ -42,7 +42,7 @@ class Presumption:
                 likeness = references @ self._embed([reply])[0]
                 cost = np.maximum(cost, claim.risk * np.clip((APT - likeness) / (APT - INAPT), 0, 1))
             if claim and claim.subjects:
-                cost += np.mean([self._not_raised(word)[turns] for word in claim.subjects], axis=0)
+                cost += np.sum([self._not_raised(word)[turns] for word in claim.subjects], axis=0)
         return np.minimum(cost, 1.5)
 
     def _not_raised(self, word: str) -> NDArray[np.bool_]:

@@ -12,10 +12,12 @@ from evolve.words import words
 Embed = Callable[[Sequence[str]], Vectors]
 
 RAW_SHARE = 0.25  # of a smoothed target, the part that is still the turn's own reference
+WRONG_LABEL = -2  # under a literal scorer, a guess must be right two times in three to beat the fallback
 TAUGHT_WEIGHT = 20
 _RIDGES = (1.0, 4.0, 16.0, 64.0)
 _FOLDS = 4
 _FADINGS = (0.6, 0.95)  # how much of the recent, and of the whole, context is left after each turn
+_LIKENESS = 0.6
 _PLAIN = 0.12  # a residual as predictable as this, as a share of its variance, needs less smoothing
 
 
@@ -31,8 +33,8 @@ class Smoother:
     One reference is a very noisy sample of the good replies. Trained on references alone, a script learns accidents.
     """
 
-    def __init__(self, train: Turns, embed: Embed, *, literal: bool) -> None:
-        self._embed, self._literal = embed, literal
+    def __init__(self, train: Turns, embed: Embed, *, literal: bool, fallbacks: Sequence[str]) -> None:
+        self._embed, self._literal, self._fallbacks = embed, literal, fallbacks
         self._marks = [mark for mark, _ in Counter(train.last_marks.tolist()).most_common(6)]
         self._fitted = not literal and len(train.transcripts) >= _FOLDS
         self.trust = 1.0  # the share of a target that is the turn's own reference
@@ -43,6 +45,8 @@ class Smoother:
     def targets(self, turns: Turns) -> Vectors:
         """Mostly what the regression expects. A taught reply is no sample, but exactly what is wanted."""
         targets = plain_targets(turns, self._embed, literal=self._literal)
+        if self._literal and self._fallbacks:
+            targets += WRONG_LABEL * (1 - targets) * ~self._embed(self._fallbacks).any(axis=0)
         if self._fitted:
             features, heard = self._features(turns)
             expected = features @ self._slopes + np.tensordot(self._echoes, heard, 1)
@@ -51,6 +55,13 @@ class Smoother:
         if len(taught := np.flatnonzero(turns.taught)):
             targets[taught] = TAUGHT_WEIGHT * self._embed([turns.references[at] for at in taught])
         return targets
+
+    def hunch(self, texts: Sequence[str], replies: Vectors) -> Vectors:
+        """What each reply should earn after each of some words, going by the regression and by plain likeness."""
+        vectors = self._embed(texts)
+        vectors -= vectors.mean(axis=0)
+        expected = _LIKENESS * vectors + (vectors @ self._slopes[: vectors.shape[1]] if self._fitted else 0)
+        return np.asarray(expected @ (replies - replies.mean(axis=0)).T, np.float32)
 
     def _features(self, turns: Turns) -> tuple[Vectors, Vectors]:
         """What the regression reads, and the texts that a reply may simply resemble: the input and its contexts."""

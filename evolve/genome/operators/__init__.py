@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from evolve.genome.material import Material
-from evolve.genome.operators import decompositions, keywords, reassemblies, topics
+from evolve.genome.operators import decompositions, keywords, reassemblies, topics, whole_input
 from evolve.genome.survey import Survey
 
 Operator = Callable[[Survey], None]
@@ -18,21 +18,24 @@ _EVERYWHERE = (
     decompositions.tighten_decomposition,
     decompositions.loosen_decomposition,
     decompositions.reorder_decompositions,
+    reassemblies.replace_reassemblies,
+)
+_NOT_FOR_LABELS = (
     reassemblies.add_reassembly,
     reassemblies.drop_reassembly,
     reassemblies.reword_reassembly,
     reassemblies.reorder_reassemblies,
-    reassemblies.replace_reassemblies,
+    reassemblies.change_none,
+    reassemblies.change_memory,
 )
-_WITH_STYLE = (reassemblies.change_none, reassemblies.change_memory)
-_WITH_FLAGS = (topics.add_topic, topics.change_topic, topics.follow_topic)
+_NOT_IN_1966 = (topics.add_topic, topics.change_topic, topics.follow_topic, whole_input.answer_break)
 
 
 def operators_for(material: Material) -> dict[str, Operator]:
     """Those that the starting script's dialect and the scorer leave something to do."""
     chosen: list[Operator] = [*_EVERYWHERE]
-    if material.start.settings.extended:
-        chosen.append(decompositions.add_whole_input_rule)
     if not material.literal:
-        chosen += _WITH_STYLE + _WITH_FLAGS * material.start.settings.extended
+        chosen += _NOT_FOR_LABELS
+        if material.start.settings.extended:
+            chosen += _NOT_IN_1966 + (whole_input.add_cue,) * material.is_sparse
     return {operator.__name__: operator for operator in chosen}

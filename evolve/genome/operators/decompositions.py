@@ -6,16 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from eliza.model import Group, Pattern, Rule
-from evolve.genome.draft import BY_TOPIC, PASS, is_fixed
-from evolve.genome.operators.patterns import anywhere, members_of
+from evolve.genome.draft import BY_TOPIC, PASS, is_fixed, members_of
 from evolve.genome.survey import Place, Survey
-from evolve.kinship import SYNONYM
 from evolve.replay import NONE, Site
 from evolve.turns import Indices
 
 _TRIED = 12
 _LENGTHS = (2, 4, 7, 11)
-_BREAKS_OFF = "-–—,"
 
 
 def add_decomposition(survey: Survey) -> None:
@@ -37,32 +34,6 @@ def add_decomposition(survey: Survey) -> None:
         survey.draft.swap(word, rule, Rule(found[0], found[1].actions), rule)
 
 
-def add_whole_input_rule(survey: Survey) -> None:
-    """Answer by the mark at which an input breaks off, or, where the script has few keywords, by a word anywhere."""
-    material, draft = survey.material, survey.draft
-    entry = survey.parent.script.entry(draft.first)
-    rules = [rule for rule in entry.rules if rule != PASS] if entry else []
-    levels = np.full(len(survey.worth), -1)  # 0 for a turn that the last rule takes, 1 for the one before it
-    for at in range(len(rules)):
-        levels[survey.turns_of(Site(draft.first, at))] = len(rules) - 1 - at
-    options = dict(_endings(survey))
-    for phrase in survey.cues(_TRIED // 2) if material.is_sparse else ():
-        kin = [(each,) for each in material.kinship.kin(phrase[0], SYNONYM)[:6]] if len(phrase) == 1 else []
-        options |= {anywhere(survey, each): material.cues.mentions(each)[0] for each in ([phrase], kin) if each}
-    known = {rule.pattern for rule in draft.rules(draft.first)}
-    lessons = levels[material.turns.taught & (levels >= 0)].min(initial=len(rules))  # these stay ahead
-    placed = {
-        pattern: survey.outbid(turns, levels[turns], range(lessons + 1))
-        for pattern, turns in options.items()
-        if pattern not in known
-    }
-    if found := survey.best(((pattern, level), turns) for pattern, (level, turns) in placed.items()):
-        (pattern, level), plan = found
-        now = [rule for rule in draft.rules(draft.first) if rule != PASS]
-        at = now.index(rules[-level]) if level and rules[-level] in now else len(now)
-        draft.add_rule(draft.first, Rule(pattern, plan.actions), at)
-
-
 def drop_decomposition(survey: Survey) -> None:
     """Take out a rule that evolution added and that earns little."""
     places = _evolved(survey)
@@ -80,7 +51,10 @@ def tighten_decomposition(survey: Survey) -> None:
     texts = [survey.seen(turn) for turn in turns.tolist()]
     options = list(_narrower(survey, rule.pattern, texts))
     kept = [np.array([_fits(pattern, text) for text in texts]) for pattern in options]
-    gains = [-survey.worth[turns[~keep]].sum() * (survey.material.turns.spread(turns[keep]) >= 2) for keep in kept]
+    gains = [
+        survey.gain(turns[~keep], np.zeros((~keep).sum())) * (survey.material.turns.spread(turns[keep]) >= 2)
+        for keep in kept
+    ]
     if gains and max(gains) > survey.price and survey.draft.swap(word, rule):
         survey.claim(turns)
         at = survey.parent.script.entry(word).rules.index(rule)  # type: ignore[union-attr]
@@ -96,20 +70,21 @@ def loosen_decomposition(survey: Survey) -> None:
         loose = [0 if here == at else each for here, each in enumerate(rule.pattern)]
         pattern = tuple(each for here, each in enumerate(loose) if each != 0 or not here or loose[here - 1] != 0)
         is_new = all(pattern != each.pattern for each in survey.draft.rules(word))
-        if is_new and any(map(members_of, pattern)) and not rule.when and survey.is_free(turns):
+        left = tuple(members[0].lower() for members in map(members_of, pattern) if members)
+        if is_new and left in survey.material.cues.known and not rule.when and survey.is_free(turns):
             survey.draft.swap(word, rule, replace(rule, pattern=pattern))
 
 
 def reorder_decompositions(survey: Survey) -> None:
     """Move an added rule before the one that answered badly, if it fits that turn too."""
     place = survey.aim_at_rule()
-    if not place or place.rule not in (rules := survey.draft.rules(place.word)):
+    if not place or place.word == survey.draft.first or place.rule not in (rules := survey.draft.rules(place.word)):
         return
     for rule in rules[rules.index(place.rule) + 1 :]:
         said = survey.in_stock(rule)
         if said and rule.pattern != (0,) and survey.is_evolved(place.word, rule):
             turns = place.turns[[_fits(rule.pattern, survey.seen(turn)) for turn in place.turns.tolist()]]
-            if (survey.material.values[np.ix_(turns, said)].mean(axis=1) - survey.worth[turns]).sum() > survey.price:
+            if survey.gain(turns, survey.rotation(turns, said)) > survey.price:
                 survey.claim(turns)
                 survey.draft.swap(place.word, rule)
                 survey.draft.swap(place.word, place.rule, rule, place.rule)
@@ -150,16 +125,6 @@ def _lengthened(survey: Survey, place: Place) -> Iterator[tuple[Pattern, Indices
         echoes = np.array([len((survey.parent.answers[turn].echo or "").split()) for turn in place.turns])
         for length in _LENGTHS[1:]:
             yield (*pattern[:-1], length, 0), place.turns[echoes >= length + (pattern[-2:-1] == (1,))]
-
-
-def _endings(survey: Survey) -> Iterator[tuple[Pattern, Indices]]:
-    """Inputs that break off, at a dash or a comma, after at least so many words."""
-    material = survey.material
-    marks = [mark for mark in np.unique(material.turns.last_marks).tolist() if mark in _BREAKS_OFF and mark]
-    if marks and survey.draft.settings.text != "1966":
-        ending = Group("*", tuple(marks)) if marks[1:] else marks[0]
-        for length in _LENGTHS:
-            yield (length + 1, 0, ending), np.flatnonzero(np.isin(material.turns.last_marks, marks) & (material.lengths > length))
 
 
 def _narrower(survey: Survey, pattern: Pattern, texts: list[list[str]]) -> Iterator[Pattern]:

@@ -1,6 +1,5 @@
 """Operators on keywords."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +13,6 @@ from evolve.kinship import RELATED, SYNONYM
 from evolve.turns import Indices
 
 _TRIED = 6
-_WELL_KNOWN = 0.02  # a rank may be passed only if it answers this share of the turns: of others the data says nothing
 
 
 def add_keyword(survey: Survey) -> None:
@@ -22,7 +20,7 @@ def add_keyword(survey: Survey) -> None:
     draft = survey.draft
     usable = [phrase for phrase in survey.cues(_TRIED) if _is_unused(survey, phrase[0])]
     options = [(phrase,) for phrase in usable] + [_family(survey, each[0]) for each in usable if len(each) == 1]
-    ranked = {option: survey.outbid(*_rivals(survey, option), _ranks(survey)) for option in options}
+    ranked = {option: survey.outbid(*_rivals(survey, option), survey.ranks) for option in options if option}
     if found := survey.best(((option, rank), turns) for option, (rank, turns) in ranked.items()):
         ((phrase, *synonyms), rank), plan = found
         word = draft.spell(phrase[0])
@@ -45,10 +43,9 @@ def rerank_keyword(survey: Survey) -> None:
         return
     entry = survey.pick(added)
     turns, levels = _rivals(survey, ((entry.word.lower(),),))
-    rank, taken = survey.outbid(turns, levels, _ranks(survey))
-    if rank > entry.rank and _gains(survey, taken[levels[levels < rank] >= entry.rank], entry.rules[-1]):
-        survey.draft.put(replace(entry, rank=rank))
-    elif rank < entry.rank and survey.rng.random() < 0.25:
+    rank, taken = survey.outbid(turns, levels, survey.ranks)
+    newly_taken = taken[levels[levels < rank] >= entry.rank]
+    if _gains(survey, newly_taken, entry.rules[-1]) if rank > entry.rank else survey.rng.random() < 0.25:
         survey.draft.put(replace(entry, rank=rank))
 
 
@@ -56,21 +53,27 @@ def group_synonyms(survey: Survey) -> None:
     """Let a word of a badly answered input stand for one that the script already answers."""
     if (turn := survey.aim()) is None:
         return
-    material, draft = survey.material, survey.draft
-    said = [word for clause in material.cues.clauses[turn] for word in clause if word in material.public]
+    material = survey.material
+    said = [word for clause in material.cues.clauses[turn] for word in clause if (word,) in material.cues.known]
     for word in dict.fromkeys(said[at] for at in survey.rng.permutation(len(said))[: 2 * _TRIED]):
-        for other in material.kinship.kin(word, RELATED)[1:]:
-            entry = draft.entry(other)
-            if entry and entry.rules and _is_unused(survey, word):
-                if _gains(survey, _taken(survey, ((word,),), entry.rank), entry.rules[-1]):
-                    return _link(survey, word, entry.word, entry.rank)
-            for rule in draft.rules(draft.first):
-                if (pattern := regrouped(rule.pattern, draft.spell(other), draft.spell(word))) is not None:
-                    turns = material.cues.mentions([(word,)])[0]
-                    if _gains(survey, turns[survey.parent.ranks[turns] < OUT_OF_REACH], rule):
-                        draft.swap(draft.first, rule, replace(rule, pattern=pattern))
-                        return None
-    return None
+        if any(_joins(survey, word, other) for other in material.kinship.kin(word, RELATED)[1:]):
+            return
+
+
+def _joins(survey: Survey, word: str, other: str) -> bool:
+    """Link a word to another's entry, or put it beside the other in a pattern, if that gains."""
+    draft, entry = survey.draft, survey.draft.entry(other)
+    if entry and entry.rules and _is_unused(survey, word):
+        turns, ranks = _rivals(survey, ((word,),))
+        if entry.rank <= max(survey.ranks) and _gains(survey, turns[ranks < entry.rank], entry.rules[-1]):
+            _link(survey, word, entry.word, entry.rank)
+            return True
+    turns = survey.material.cues.mentions([(word,)])[0]
+    for rule in draft.rules(draft.first):
+        pattern = regrouped(rule.pattern, draft.spell(other), draft.spell(word))
+        if pattern and _gains(survey, turns[survey.parent.ranks[turns] < OUT_OF_REACH], rule):
+            return draft.swap(draft.first, rule, replace(rule, pattern=pattern))
+    return False
 
 
 def _gains(survey: Survey, turns: Indices, rule: Rule) -> bool:
@@ -78,7 +81,7 @@ def _gains(survey: Survey, turns: Indices, rule: Rule) -> bool:
     said = survey.in_stock(rule)
     if not said or not len(turns) or survey.material.turns.taught[turns].any():
         return False
-    gain = (survey.material.values[np.ix_(turns, said)].mean(axis=1) - survey.worth[turns]).sum()
+    gain = (survey.rotation(turns, said) - survey.worth[turns]).sum()
     if gain > survey.price:
         survey.claim(turns)
     return bool(gain > survey.price)
@@ -90,20 +93,16 @@ def _link(survey: Survey, word: str, target: str, rank: int) -> None:
 
 
 def _family(survey: Survey, word: str) -> tuple[Phrase, ...]:
-    return tuple((each,) for each in survey.material.kinship.kin(word, SYNONYM)[:6] if _is_unused(survey, each))
+    return tuple(
+        (each,)
+        for each in survey.material.kinship.kin(word, SYNONYM)[:6]
+        if _is_unused(survey, each) and (each,) in survey.material.cues.known
+    )
 
 
 def _is_unused(survey: Survey, word: str) -> bool:
     entry = survey.draft.entry(word)
     return not (entry and entry.is_keyword) and word not in ("none", "memory", "start")
-
-
-def _ranks(survey: Survey) -> list[int]:
-    """The ranks that a new keyword may have."""
-    ranks = survey.parent.ranks
-    uses = Counter(ranks[ranks < OUT_OF_REACH].tolist())
-    added = {entry.rank for entry in _added(survey)}
-    return [0, *(rank + 1 for rank, count in uses.items() if count >= _WELL_KNOWN * len(ranks) or rank in added)]
 
 
 def _rivals(survey: Survey, phrases: tuple[Phrase, ...]) -> tuple[Indices, Indices]:
@@ -113,11 +112,6 @@ def _rivals(survey: Survey, phrases: tuple[Phrase, ...]) -> tuple[Indices, Indic
     answered = np.array([survey.clause_answered(turn) for turn in turns.tolist()], np.intp)
     within_reach = (ranks < OUT_OF_REACH) & ((ranks < 0) | (clauses <= answered))
     return turns[within_reach], np.where(clauses < answered, -1, ranks)[within_reach]
-
-
-def _taken(survey: Survey, phrases: tuple[Phrase, ...], rank: int) -> Indices:
-    turns, ranks = _rivals(survey, phrases)
-    return turns[ranks < rank]
 
 
 def _added(survey: Survey) -> list[Entry]:

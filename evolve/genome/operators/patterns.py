@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from eliza.model import Element, Group, Pattern
+from eliza.model import Group, Pattern
 from evolve.genome.cues import Phrase
+from evolve.genome.draft import members_of
 from evolve.genome.survey import Survey
 from evolve.words import words
 
@@ -27,9 +28,3 @@ def regrouped(pattern: Pattern, word: str, synonym: str) -> Pattern | None:
         return None
     members = members_of(pattern[1])
     return (0, Group("*", (*members, synonym)), 0) if word in members and synonym not in members else None
-
-
-def members_of(element: Element) -> tuple[str, ...]:
-    if isinstance(element, Group) and element.mark == "*":
-        return tuple(word for word in element.words if isinstance(word, str))
-    return (element,) if isinstance(element, str) else ()

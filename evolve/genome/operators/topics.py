@@ -36,7 +36,7 @@ def add_topic(survey: Survey) -> None:
         kin = material.kinship.kin(word, survey.pick([RELATED, SYNONYM]))
         age = material.since(members := tuple(each for each in kin if each not in used)[:MAX_WORDS])
         options[members] = np.flatnonzero(available & (age < len(age)) & (age <= ages))
-    if found := survey.best(options.items(), claim=False):
+    if found := survey.best(options.items(), topic=True):
         members, plan = found
         name = draft.spell(TOPIC + members[0])
         draft.set_topic(name, members)
@@ -90,12 +90,17 @@ def _hand_over(survey: Survey, place: Place) -> None:
         return
     turns = place.turns[_ages(survey, names).min(axis=0)[place.turns] < len(survey.worth)]
     repeats = survey.material.fitness.weights.said_lately / 10
-    if survey.is_free(turns) and survey.gain(turns, _by_topic(survey, names)[turns] - repeats) > 2 * survey.price:
+    if (
+        survey.is_free(turns)
+        and survey.gain(turns, _by_topic(survey, names)[turns] - repeats, sure=True) > 2 * survey.price
+    ):
         draft.swap(place.word, place.rule, handover, place.rule)
 
 
 def _idle(survey: Survey) -> list[Place]:
-    places = [survey.place(site) for site, turns in survey.parent.by_site.items() if len(turns) >= 10 and site.rule >= 0]
+    places = [
+        survey.place(site) for site, turns in survey.parent.by_site.items() if len(turns) >= 10 and site.rule >= 0
+    ]
     return [
         place
         for place in places
