@@ -3,7 +3,8 @@
     python -m benchmarks.quest_evolution [--seeds 3] [--generations 30] [--keep DIR]
 
 Games of Arsen L. are put together from written questions, with a simulated person as the informant, who labels each one
-rightly. The held-out games share no question with the others, and evolution never sees them.
+rightly. The questions of the held-out games are in none of these. The start is the informant made from the wordings
+alone, since the bundled one already reads every question that there is to learn from.
 """
 
 import argparse
@@ -56,7 +57,7 @@ def measure(script: Path, held_out: list[Phrasing]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--train", nargs="+", type=Path, default=[PHRASINGS / "arsen-games.tsv"])
-    parser.add_argument("--held-out", nargs="+", type=Path, default=[PHRASINGS / "en-development.tsv"])
+    parser.add_argument("--held-out", nargs="+", type=Path, default=sorted(PHRASINGS.glob("en-*.tsv")))
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--generations", type=int, default=30)
     parser.add_argument("--keep", type=Path, help="a new folder in which to keep the logs and scripts")
@@ -69,15 +70,14 @@ def main() -> None:
         folder.mkdir(exist_ok=not options.keep)
         write_games(folder / "games.log", list(train.values()), random.Random(0))
         eliza("quest", "export", folder / "games.log", "-o", folder / "arsen.jsonl")
-        for name, flags in (("plain", ["--plain"]), ("bundled", [])):
-            start = folder / f"{name}.eliza"
-            eliza("quest", "informant", "arsen", *flags, "-o", start)
-            print(f"{name}, before: {measure(start, held_out)}", flush=True)
-            for seed in range(options.seeds):
-                out = folder / f"{name}-{seed}"
-                search = ["--model", "exact", "--seed", seed, "--generations", options.generations]
-                eliza("evolve", folder / "arsen.jsonl", "--from", start, "--out", out, *search)
-                print(f"{name}, seed {seed}: {measure(out / 'best.eliza', held_out)}", flush=True)
+        start = folder / "start.eliza"
+        eliza("quest", "informant", "arsen", "--plain", "-o", start)
+        print(f"before: {measure(start, held_out)}", flush=True)
+        for seed in range(options.seeds):
+            out = folder / f"seed-{seed}"
+            search = ["--model", "exact", "--seed", seed, "--generations", options.generations]
+            eliza("evolve", folder / "arsen.jsonl", "--from", start, "--out", out, *search)
+            print(f"seed {seed}: {measure(out / 'best.eliza', held_out)}", flush=True)
 
 
 if __name__ == "__main__":

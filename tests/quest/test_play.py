@@ -16,7 +16,8 @@ def test_a_game_is_played_judged_and_logged(quest, tmp_path):
         "I may not discuss the solution.",
         "Understood as: Did he take a train? No. He did not take a train.",
         "type its number, from 1 to 4.",
-        "London: that is right. The answer given follows from the replies. The path was optimal, though not the model's.",
+        "London: that is right. The answer given follows from the replies.",
+        "The path was optimal, though not the model's.",
         "Did he take a train? No. │ Did he leave in the morning? Yes. Optimal. Leaves: London / Moscow",
     ):
         assert expected in said(done)

@@ -206,9 +206,11 @@ class Site:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:
         raise QuestError(f"cannot listen on {host}, port {port}: {error}. Choose another --host or --port") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or every reply waits 40 ms for an acknowledgement
+    return listener
 
 
 def serve(lobby: Lobby, listener: socket.socket) -> None:
