@@ -7,9 +7,10 @@ import numpy as np
 from evolve.scoring.targets import Embed
 from evolve.words import same_stem
 
-SYNONYM = 0.72  # cosines between two words
+SAME_WORD = 1.0  # cosines between two words
+SYNONYM = 0.72
 RELATED = 0.58
-_SAME_WORD = 0.4  # enough, if the stems agree
+_SAME_STEM = 0.4  # enough, if the stems agree
 
 
 class Kinship:
@@ -31,5 +32,5 @@ class Kinship:
         if self._vectors is None or word not in self._place:
             return [other for other in self._words if other[:1] == word[:1] and same_stem(word, other)]
         cosines = (self._vectors @ self._vectors[self._place[word]]).round(3)
-        near = sorted(np.flatnonzero(cosines >= _SAME_WORD), key=lambda at: -cosines[at])
+        near = sorted(np.flatnonzero(cosines >= _SAME_STEM), key=lambda at: -cosines[at])
         return [self._words[at] for at in near if cosines[at] >= least or same_stem(word, self._words[at])]

@@ -10,6 +10,7 @@ from evolve.words import EDGE, pairs, words
 
 MANY_CONVERSATIONS = 50
 RARE = 0.0004  # as a share of all words
+FEW = 0.2  # as a share of the conversations
 BURST = 1.3  # a word is topical if chance would have put it in this many times as many conversations
 
 
@@ -54,5 +55,5 @@ class Usage:
     @cached_property
     def topical(self) -> frozenset[str]:
         """The words that a reply cannot use out of the blue: the bursty and the rare."""
-        rare = RARE * self._counts.total()
-        return self.bursty | {word for word, count in self._counts.items() if count < rare}
+        rare, few = RARE * self._counts.total(), FEW * len(self.texts)
+        return self.bursty | {word for word, count in self._counts.items() if count < rare or self.spread[word] < few}

@@ -89,6 +89,9 @@ def _settle(bench: Any) -> None:
             time.sleep(1)
         os._exit(1)
 
+    from tqdm import tqdm
+
+    tqdm.set_lock(threading.RLock())  # type: ignore[no-untyped-call]  # its own is a semaphore, which would be leaked
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, args=(os.getppid(),), daemon=True).start()
     _here.install(bench)

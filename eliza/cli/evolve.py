@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from eliza.terminal import printable
 if TYPE_CHECKING:
     from evolve import Result, Status
 
+_LOG_EVERY = 20  # seconds
 _VERDICTS = {
     "significant": "The gain is significant.",
     "not significant": "The gain is not significant: it may be chance.",
@@ -79,17 +81,21 @@ def _progress_bar() -> Iterator[Callable[["Status"], None]]:
     """On a terminal, a bar that is redrawn; in a log, a line now and then."""
     from tqdm import tqdm
 
+    on_terminal, last_line = sys.stderr.isatty(), time.monotonic()
     shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
-    pause = 0.2 if sys.stderr.isatty() else 30
-    with tqdm(desc="loading", total=1.0, bar_format=shape, mininterval=pause, miniters=0, leave=False) as bar:
+    with tqdm(desc="loading", total=1.0, bar_format=shape, leave=False, disable=not on_terminal) as bar:
 
         def watch(status: "Status") -> None:
-            bar.set_description_str(status.stage, refresh=False)
-            if status.train is not None:
-                held_out = "" if status.validation is None else f", validation {status.validation:.4f}"
-                bar.set_postfix_str(f"generation {status.generation}, fitness {status.train:.4f}{held_out}", False)
-            bar.n = bar.last_print_n = status.done
-            bar.update(0)
+            nonlocal last_line
+            fitness = "" if status.train is None else f"generation {status.generation}, fitness {status.train:.4f}"
+            fitness += "" if status.validation is None else f", validation {status.validation:.4f}"
+            if on_terminal:
+                bar.n = status.done
+                bar.set_description_str(status.stage, refresh=False)
+                bar.set_postfix_str(fitness)
+            elif time.monotonic() - last_line >= _LOG_EVERY:
+                click.echo(f"{status.stage} {status.done:.0%} {fitness}".rstrip(), err=True)
+                last_line = time.monotonic()
 
         yield watch
 

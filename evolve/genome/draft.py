@@ -69,6 +69,10 @@ class Draft:
     def topic_words(self, name: str) -> tuple[str, ...]:
         return tuple(member.lower() for member in self.topics[name].members if isinstance(member, str))
 
+    def is_passing(self, name: str) -> bool:
+        """Whether a topic is dropped once it has been asked about."""
+        return any(rule.clears for rule in self.rules(name))
+
     def set_topic(self, name: str, members: Iterable[str]) -> None:
         self.topics[name] = replace(self.topics.get(name, WordClass(())), members=tuple(map(self.spell, members)))
 
@@ -96,10 +100,14 @@ class Draft:
         return len(word_class.options.sets) == 2 and word_class.options.sets[0] == self.spell(ANY_TOPIC)
 
     def _wire_topics(self) -> None:
-        """The latest topic wins: each clears the flags that `by-topic` would try before its own."""
+        """The latest topic wins: each clears the flags that `by-topic` would try before its own.
+
+        Passing topics come first, so that a lasting one returns after them.
+        """
         for name in [name for name in self.topics if not self.rules(name)]:
             self.drop_topic(name)
-        names, hub = list(self.topics), self.spell(BY_TOPIC)
+        names, hub = sorted(self.topics, key=lambda name: not self.is_passing(name)), self.spell(BY_TOPIC)
+        self.topics = {name: self.topics[name] for name in names}
         for at, name in enumerate(names):
             options = Options(sets=(self.spell(ANY_TOPIC), name), clears=tuple(names[:at]))
             if self.topics[name].options != options:

@@ -53,7 +53,8 @@ def framed(
     chosen = {frame: list(subjects[frame.lead[-1]]) for frame in frames}
     for text in (text for text in mined if is_question(text) and len(sentences(text)) == 1):
         frame, said = Frame(text.rpartition(" ")[0], text[-1]), words(text)
-        if frame.lead in proven and said[-1] in subjects[said[-2]] and usage.bursty.isdisjoint(said[:-1]):
+        fits = frame.lead in proven and said[-3:-1] == list(frame.lead) and said[-1] in subjects[said[-2]]
+        if fits and usage.bursty.isdisjoint(said[:-1]):
             # Nobody wrote this one for any subject, so it takes only those that share other company with its own.
             alike = {word for lead, own in subjects.items() if lead != said[-2] and said[-1] in own for word in own}
             chosen.setdefault(frame, [word for word in subjects[said[-2]] if word in alike])

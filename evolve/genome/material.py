@@ -1,6 +1,7 @@
 """All that is mined from the training part, once, for the operators to draw on."""
 
 from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,17 +10,24 @@ from evolve.genome.cues import Cues
 from evolve.genome.privacy import Privacy
 from evolve.genome.sections import Sections, items, weigh
 from evolve.genome.stock import Stock
-from evolve.kinship import Kinship
+from evolve.kinship import RELATED, Kinship
 from evolve.replay import replay
 from evolve.scoring.fitness import SHORT, Fitness
 from evolve.scoring.targets import Embed, Smoother
 from evolve.turns import Indices
 from evolve.usage import Usage
-from evolve.words import words
+from evolve.words import sentences, words
 
 _NOISY = 0.45  # references that are trusted less than this make accidents likely
 _THE_SAME = 0.8
 _WEAKEST = {"noisy": 0.05, "plain": 0.11, "literal": 0.5}  # the least strength of a cue
+_SOON = 3  # turns
+_MOST_KIN = 14
+
+
+class Subject(NamedTuple):
+    words: tuple[str, ...]
+    earns: float
 
 
 class Material:
@@ -54,6 +62,8 @@ class Material:
         self.ceiling = self.values.max(axis=1, initial=0)
         self.short = np.array([len(words(reply)) < SHORT for reply in stock.replies], bool)
         self.generic = np.isin(stock.replies, stock.fallbacks)
+        claims = ([stock.claims.get(tuple(words(each))) for each in sentences(reply)] for reply in stock.replies)
+        self.asserts = np.array([any(claim and claim.risk >= 1 for claim in own) for own in claims], bool)
         self._vectors = embed(stock.replies) if embed and stock.replies else None
         hunch = None if self._vectors is None else partial(smoother.hunch, replies=self._vectors)
         weakest = _WEAKEST["literal" if self.literal else "noisy" if smoother.trust < _NOISY else "plain"]
@@ -67,19 +77,15 @@ class Material:
         return 2 * self.doubted
 
     @cached_property
-    def subjects(self) -> dict[str, float]:
-        """The words that some reply is about, each with what such a reply earns soon after it is said."""
+    def subjects(self) -> dict[str, Subject]:
+        """The words that some question of the stock is about, if it earns anything soon after they are said."""
         about: dict[str, list[int]] = {}
         for at, reply in enumerate(self.stock.replies):
             claim = self.stock.claims.get(tuple(words(reply)))
             for word in claim.subjects if claim and claim.risk < 1 else ():
                 about.setdefault(word, []).append(at)
-        found = {}
-        for word in sorted(self.public.intersection(about)):
-            turns = np.flatnonzero(self.since((word,)) <= 8)
-            if self.turns.spread(turns) >= self.support:
-                found[word] = round(float(self.values[turns][:, about[word]].sum(axis=0).max()), 3)
-        return {word: earned for word, earned in found.items() if earned > 0}
+        found = {word: self._subject(word, about[word]) for word in sorted(self.public.intersection(about))}
+        return {word: subject for word, subject in found.items() if subject.earns > 0}
 
     @cached_property
     def is_sparse(self) -> bool:
@@ -92,6 +98,17 @@ class Material:
         """Whether two replies of the stock are paraphrases."""
         vectors = self._vectors
         return one == other or (vectors is not None and round(float(vectors[one] @ vectors[other]), 3) >= _THE_SAME)
+
+    def _subject(self, word: str, questions: list[int]) -> Subject:
+        """A related word belongs to a subject if the questions suit the turns after it nearly as well."""
+        values = self.values[:, questions].max(axis=1)
+        soon = {each: self.since((each,)) <= _SOON for each in self.kinship.kin(word, RELATED)[:_MOST_KIN]}
+        means = {each: round(float(values[turns].mean()), 4) for each, turns in soon.items() if turns.any()}
+        typical = float(np.mean([means[each] for each in list(means)[:3]])) if means else 0
+        members = (word, *(each for each, mean in means.items() if each != word and mean >= 0.5 * typical > 0))
+        turns = np.flatnonzero(self.since(members) <= _SOON)
+        enough = self.turns.spread(turns) >= self.support
+        return Subject(members, round(float(values[turns].sum()), 3) if enough else 0)
 
     def _since(self, members: tuple[str, ...]) -> Indices:
         """For each turn, how many turns ago the user last said one of these words."""

@@ -31,7 +31,10 @@ def strength(rule: Rule, material: Material) -> float | None:
         return None
     known = material.cues.known
     said = tuple(members[0].lower() for members in map(members_of, rule.pattern) if members)
-    typed = tuple(material.start.reflect(" ".join(said)).lower().split())
-    if cue := known.get(typed) or known.get(said):
-        return cue.strength
-    return max((known[word,].strength + _NARROWER for word in said if (word,) in known), default=None)
+    typed = tuple(material.start.reflect(" ".join(said)).lower().split())  # turning it round again
+    whole = [known[each].strength for each in (typed, said) if each in known]
+    is_phrase = 0 not in rule.pattern[1:-1]
+    if whole and is_phrase:
+        return whole[0]
+    members = [word.lower() for each in rule.pattern for word in members_of(each)]
+    return max((known[word,].strength + _NARROWER for word in members if (word,) in known), default=None)

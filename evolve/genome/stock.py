@@ -13,7 +13,7 @@ from evolve.genome.draft import is_fixed
 from evolve.genome.frames import framed
 from evolve.genome.mining import labels, reusable
 from evolve.genome.privacy import Privacy
-from evolve.kinship import RELATED, Kinship
+from evolve.kinship import RELATED, SAME_WORD, Kinship
 from evolve.scoring.presumption import Claim, Claims
 from evolve.scoring.targets import Embed
 from evolve.turns import Turns
@@ -23,7 +23,7 @@ from evolve.words import is_question, sentences, words
 MAX_STOCK = 3_000
 NOD_WORDS, NOD_SPREAD = 2, 0.15  # a nod is this short, and a whole reply in this share of the conversations
 NOD_BIAS = 0.08  # and the inputs that it answers are no more alike than this
-QUESTION_RISK = 0.1  # a statement's is 1: a question that comes at an odd moment is still a question
+QUESTION_RISK = 0.2  # a statement's is 1: a question that comes at an odd moment is still a question
 BRIEF_QUESTION = 6  # words; a shorter one leans on what came just before
 
 
@@ -48,13 +48,17 @@ def gather(start: Script, turns: Turns, usage: Usage, privacy: Privacy, kinship:
     nods, fallbacks = _nods(mined, turns, usage, embed), list(fixed_replies(start.none))
     written = dict(_questions(start, usage, kinship))
     made = framed(start, turns, usage, privacy.public, written, mined)
-    claims = {}
-    for text in (sentence for reply in mined for sentence in sentences(reply)):
+    claims, leads = {}, {_lead(text, subject) for text, subject in written.items()}
+    for text, spread in ((sentence, mined.get(sentence, 1)) for reply in mined for sentence in sentences(reply)):
         asks = is_question(text) and len(words(text)) >= BRIEF_QUESTION
         subjects = tuple(word for word in words(text) if word in usage.topical)
-        claims[tuple(words(text))] = Claim(subjects, QUESTION_RISK if asks else 1.0)
-    claims |= {tuple(words(text)): Claim((subject,), 0.0) for text, subject in (written | made).items()}
-    claims |= {tuple(words(each)): Claim((), 0.0) for text in [*nods, *fallbacks] for each in sentences(text)}
+        claims[tuple(words(text))] = Claim(subjects, QUESTION_RISK / min(spread, 3) if asks else 1.0)
+    for text, subject in (written | made).items():
+        # A question that the author asks of a whole family of words may follow any; one about `your mother` may not.
+        is_broad = text in written or _lead(text, subject) in leads
+        claims[tuple(words(text))] = Claim((subject,), 0.0, RELATED if is_broad else SAME_WORD)
+    claims |= {tuple(words(each)): Claim((), 0.0) for text in fallbacks for each in sentences(text)}
+    claims |= {tuple(words(text)): Claim((), 0.0, is_nod=True) for text in nods}
     return Stock(spelled([*fallbacks, *written, *made, *mined])[:MAX_STOCK], claims, spelled(nods), spelled(fallbacks))
 
 
@@ -96,6 +100,12 @@ def _questions(start: Script, usage: Usage, kinship: Kinship) -> Iterator[tuple[
         ):
             if is_question(text) and len(sentences(text)) == 1:
                 yield from [(text, word) for word in words(text) if word in kin][:1]
+
+
+def _lead(text: str, subject: str) -> tuple[str, ...]:
+    """The two words before the subject."""
+    said = words(text)
+    return tuple(said[: said.index(subject)][-2:])
 
 
 def _nods(mined: Iterable[str], turns: Turns, usage: Usage, embed: Embed) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from eliza.model import Action, Rule, Template
 from evolve.genome.cues import Phrase
@@ -20,6 +21,7 @@ from evolve.turns import Indices
 from evolve.words import sentences
 
 T = TypeVar("T")
+Barred = NDArray[np.bool_] | bool  # the replies of the stock that may not be chosen
 
 MAX_ROTATION = 8
 _FINALISTS = 2
@@ -152,9 +154,14 @@ class Survey:
         """What some replies of the stock would earn at each of these turns, on average."""
         return np.asarray(self.material.values[turns][:, replies].mean(axis=1), np.float64)
 
-    def ranking(self, turns: Indices) -> Floats:
+    def ranking(self, turns: Indices, barred: Barred = False) -> Floats:
         """What each reply of the stock would earn over these turns, at today's prices."""
-        return np.asarray(self.material.values[turns].sum(axis=0) - len(turns) * self.prices - self._clashes(turns))
+        earned = self.material.values[turns].sum(axis=0) - len(turns) * self.prices - self._clashes(turns)
+        return np.where(barred, -np.inf, earned.round(4))
+
+    def barred_at(self, place: Place) -> Barred:
+        """A fallback or a topic answers all manner of inputs, so it may ask, and may not assert."""
+        return self.material.asserts & (place.word in (NONE, self.draft.spell(BY_TOPIC), *self.draft.topics))
 
     def gain(self, turns: Indices, earned: Floats, *, sure: bool = False) -> float:
         """The gain of earning so much at these turns, less that of the best conversations: they may be luck.
@@ -165,16 +172,14 @@ class Survey:
         luck = np.sort(by_conversation)[-(1 if sure else self.material.doubted) :].clip(min=0).sum()
         return float(by_conversation.sum() - luck * (0.3 if sure else 1))
 
-    def plan(self, turns: Indices, *, specific: bool = False, sure: bool = False) -> Plan:
-        """The best rotation of replies from the stock. The more often a rule fires, the more replies it needs.
-
-        A new rule should be `specific`: it is pointless if it only says what the fallback does.
-        """
+    def plan(self, turns: Indices, barred: Barred = False, *, sure: bool = False) -> Plan:
+        """The best rotation of replies from the stock. The more often a rule fires, the more replies it needs."""
         material, weights = self.material, self.material.fitness.weights
         if not len(turns) or not material.stock.replies:
             return Plan((), -1.0)
-        ranking = np.where(material.generic & specific, -np.inf, self.ranking(turns).round(4))
+        ranking = self.ranking(turns, barred)
         order = np.argsort(-ranking, kind="stable")[: 1 if material.literal else MAX_ROTATION]
+        order = order[np.isfinite(ranking[order])]
         conversation = material.turns.conversation[turns]
         nth = np.arange(len(turns)) - np.searchsorted(conversation, conversation)
         clashes = self._clashes(turns) / len(turns)
@@ -200,7 +205,8 @@ class Survey:
         values = self.material.values
         bounds = [(values[turns].sum(axis=0).max() - self.worth[turns].sum()).round(4) for _, turns in open_options]
         finalists = [open_options[at] for at in np.argsort(-np.array(bounds), kind="stable")[:_FINALISTS]]
-        plans = [self.plan(turns, specific=not topic, sure=topic) for _, turns in finalists]
+        barred = self.material.asserts if topic else self.material.generic  # a new rule must add to the fallback
+        plans = [self.plan(turns, barred, sure=topic) for _, turns in finalists]
         at = max(range(len(plans)), key=lambda at: plans[at].gain)
         if plans[at].gain <= 0:
             return None

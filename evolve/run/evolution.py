@@ -22,7 +22,6 @@ from evolve.scoring.fitness import default_weights
 from evolve.scoring.scorers import Scorer, choose_scorer
 from evolve.search import first_generation, next_generation
 
-PATIENCE = 30  # generations without a gain, after which a run with no set number of them ends
 _PREPARING = 0.6  # the share of the time that embedding the transcripts and the first generations may take
 _MARGIN = 2.5  # seconds, for starting and stopping
 
@@ -153,7 +152,7 @@ class _Run:
         options, times = self.options, [row["seconds"] for row in progress.history[-4:]]
         if options.generations is not None and progress.generation.number >= options.generations:
             return "generations"
-        if options.generations is None and progress.stalled_for >= PATIENCE:
+        if options.generations is None and progress.has_converged:
             return "converged"
         pace = (times[-1] - times[0]) / (len(times) - 1) if len(times) > 1 else times[0] / 4
         return "minutes" if self.elapsed + 2.2 * pace + _MARGIN > options.seconds else None

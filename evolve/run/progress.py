@@ -9,6 +9,8 @@ from evolve.genome.patch import patch_of, patched
 from evolve.run.study import Study
 from evolve.search import Generation, diversity
 
+PATIENCE, FLAT = 30, 0.0003  # generations, and the gain over them that counts as none
+
 
 @dataclass
 class Progress:
@@ -39,9 +41,9 @@ class Progress:
         )
 
     @property
-    def stalled_for(self) -> int:
-        """Generations since the best fitness last rose."""
-        return sum(row["train"] >= self.history[-1]["train"] for row in self.history) - 1
+    def has_converged(self) -> bool:
+        """Whether the best fitness has all but stopped rising."""
+        return len(self.history) > PATIENCE and self.history[-1]["train"] - self.history[-1 - PATIENCE]["train"] < FLAT
 
     def saved(self, start: Script) -> dict[str, Any]:
         return {

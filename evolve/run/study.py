@@ -1,5 +1,6 @@
 """Everything that a search needs, made from the three parts of the transcripts."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -34,7 +35,7 @@ from evolve.workers import Workers, local
 PARTS = ("train", "validation", "test")
 _WORTH_PROCESSES = 200  # exchanges
 _PIECES = 12  # in which the transcripts are embedded, when time may run out
-_LEAST_REPLAYS = 30  # of the whole training part, that a run should have time for
+_LEAST_REPLAYS = 15  # of the whole training part, that a run should have time for
 
 
 class Study:
@@ -90,7 +91,7 @@ def affordable(parts: Split, lab: Lab, seconds: float, report: Callable[[float],
         new = [each for each in sample(parts, piece / _PIECES).everything if id(each) not in done]
         done.update(map(id, new))
         lab.embed.prepare([text for each in new for turn in each.exchanges for text in (turn.user, turn.reply)])
-        replaying += lab.time_replay(new)
+        replaying += lab.time_replay(new) if seconds < math.inf else 0
         report(piece / _PIECES)
         spent = time.monotonic() - began + _LEAST_REPLAYS * replaying
         if piece < _PIECES and spent * (piece + 1) / piece > seconds:

@@ -24,7 +24,7 @@ SHORT = 5  # a reply of fewer words is a short one
 LONG = 22  # words; the references' own limit is used if that is lower
 RECENT = 10  # turns within which a full reply should not come again
 RECENT_NOD = 2  # and the same for a short one
-SHORT_ECHO = 7  # words; the longer an echo is, the less likely it is to fit its frame
+SHORT_ECHO = 10  # words; the longer an echo is, the less likely it is to fit its frame
 CLOSER = 0.04  # an echo that ends in a word which ends fewer of its sentences than this is likely to be cut short
 
 # The shares that cost nothing. Past one the penalty is the square of the excess, so its price rises steadily.

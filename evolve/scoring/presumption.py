@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from evolve.kinship import RELATED, Kinship
 from evolve.scoring.targets import Embed
 from evolve.turns import Turns
-from evolve.words import sentences, words
+from evolve.words import is_question, sentences, words
 
 APT, INAPT = 0.6, 0.35  # cosines to the reference: between them, a sentence is partly out of place
 
@@ -20,6 +21,8 @@ class Claim(NamedTuple):
 
     subjects: tuple[str, ...]
     risk: float
+    closeness: float = RELATED  # how near a word of the user's must be to a subject to raise it
+    is_nod: bool = False  # which presumes that nothing was asked
 
 
 Claims = Mapping[tuple[str, ...], Claim]  # by a sentence's words
@@ -30,7 +33,8 @@ class Presumption:
         self._turns, self._claims, self._kinship, self._embed = turns, claims, kinship, embed
         self._references = embed(turns.references)
         self._heard, self._answered = _postings(turns.inputs), _postings(turns.references)
-        self._unraised: dict[str, NDArray[np.bool_]] = {}
+        self._asked = np.array([is_question(text) for text in turns.inputs], bool)
+        self._not_raised = cache(self._find_unraised)
 
     def of(self, reply: str, turns: slice) -> NDArray[np.float32]:
         """For each of some turns, from 0 for nothing out of place to about 1 for each fault."""
@@ -41,18 +45,18 @@ class Presumption:
             if claim and claim.risk:
                 likeness = references @ self._embed([reply])[0]
                 cost = np.maximum(cost, claim.risk * np.clip((APT - likeness) / (APT - INAPT), 0, 1))
+            if claim and claim.is_nod:
+                cost += 2 * self._asked[turns]
             if claim and claim.subjects:
-                cost += np.sum([self._not_raised(word)[turns] for word in claim.subjects], axis=0)
+                cost += np.sum([self._not_raised(word, claim.closeness)[turns] for word in claim.subjects], axis=0)
         return np.minimum(cost, 1.5)
 
-    def _not_raised(self, word: str) -> NDArray[np.bool_]:
+    def _find_unraised(self, word: str, closeness: float) -> NDArray[np.bool_]:
         """The turns by which the user has not spoken of this, and at which the reference does not."""
-        if word not in self._unraised:
-            kin = self._kinship.kin(word, RELATED)
-            raised = self._turns.since([turn for each in kin for turn in self._heard.get(each, ())]) < len(self._turns)
-            raised[[turn for each in kin for turn in self._answered.get(each, ())]] = True
-            self._unraised[word] = ~raised
-        return self._unraised[word]
+        kin = self._kinship.kin(word, closeness)
+        raised = self._turns.since([turn for each in kin for turn in self._heard.get(each, ())]) < len(self._turns)
+        raised[[turn for each in kin for turn in self._answered.get(each, ())]] = True
+        return ~raised
 
 
 def _postings(texts: list[str]) -> dict[str, list[int]]:

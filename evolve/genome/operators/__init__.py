@@ -8,10 +8,8 @@ from evolve.genome.survey import Survey
 
 Operator = Callable[[Survey], None]
 
+_ON_KEYWORDS = (keywords.add_keyword, keywords.drop_keyword, keywords.rerank_keyword)
 _EVERYWHERE = (
-    keywords.add_keyword,
-    keywords.drop_keyword,
-    keywords.rerank_keyword,
     keywords.group_synonyms,
     decompositions.add_decomposition,
     decompositions.drop_decomposition,
@@ -32,10 +30,12 @@ _NOT_IN_1966 = (topics.add_topic, topics.change_topic, topics.follow_topic, whol
 
 
 def operators_for(material: Material) -> dict[str, Operator]:
-    """Those that the starting script's dialect and the scorer leave something to do."""
-    chosen: list[Operator] = [*_EVERYWHERE]
-    if not material.literal:
-        chosen += _NOT_FOR_LABELS
-        if material.start.settings.extended:
-            chosen += _NOT_IN_1966 + (whole_input.add_cue,) * material.is_sparse
+    """Those that the starting script's dialect and the scorer leave something to do.
+
+    A keyword is heard only in the first clause that has one. So where the script has little to lose by it, new words
+    are sought in the whole input instead.
+    """
+    modern = material.start.settings.extended and not material.literal
+    chosen: list[Operator] = [whole_input.add_cue] if modern and material.is_sparse else [*_ON_KEYWORDS]
+    chosen += _EVERYWHERE + _NOT_FOR_LABELS * (not material.literal) + _NOT_IN_1966 * modern
     return {operator.__name__: operator for operator in chosen}

@@ -20,17 +20,17 @@ def add_decomposition(survey: Survey) -> None:
     place = survey.aim_at_rule()
     if not place or not _sees_its_clause(survey, place):
         return
-    word, rule, _ = place
-    rules = survey.parent.script.entry(word).rules  # type: ignore[union-attr]
-    later = [survey.turns_of(Site(word, at)) for at in range(rules.index(rule), len(rules))]
-    turns = np.unique(np.concatenate(later))
-    turns = turns[[survey.parent.answers[turn].chain[-1].word == word for turn in turns]]
-    if len(later) > 1 and not survey.is_evolved(word, rule):  # it would come before rules that the data may not reach
-        return
-    if rule.pattern == (0,) or len(later) > 1:
-        if found := survey.best(_splits(survey, turns, survey.pick(place.turns.tolist()))):
-            survey.draft.swap(word, rule, Rule(found[0], found[1].actions), rule)
-    elif found := survey.best(_lengthened(survey, place)):
+    word, rule, turns = place
+    if rule.pattern == (0,):
+        options = _splits(survey, turns)
+    elif survey.is_evolved(word, rule):
+        texts = [survey.seen(turn) for turn in turns.tolist()]
+        narrower = [each for each in _narrower(survey, rule.pattern, texts) if len(each) > len(rule.pattern)]
+        options = ((each, turns[[_fits(each, text) for text in texts]]) for each in narrower)
+    else:
+        options = _lengthened(survey, place)
+    known = [each.pattern for each in survey.draft.rules(word)]
+    if found := survey.best(each for each in options if len(each[1]) < len(turns) and each[0] not in known):
         survey.draft.swap(word, rule, Rule(found[0], found[1].actions), rule)
 
 
@@ -107,15 +107,13 @@ def _evolved(survey: Survey) -> list[Place]:
     ]
 
 
-def _splits(survey: Survey, turns: Indices, example: int) -> Iterator[tuple[Pattern, Indices]]:
+def _splits(survey: Survey, turns: Indices) -> Iterator[tuple[Pattern, Indices]]:
     texts = [survey.seen(turn) for turn in turns.tolist()]
-    phrases = survey.material.cues.phrases(survey.seen(example))
+    phrases = survey.material.cues.phrases(survey.pick(texts))
     patterns: list[Pattern] = [(length, 0) for length in _LENGTHS]
     patterns += [(0, *map(survey.draft.spell, phrases[at]), 0) for at in survey.rng.permutation(len(phrases))[:_TRIED]]
     for pattern in patterns:
-        fits = np.array([_fits(pattern, text) for text in texts], bool)
-        if not fits.all():
-            yield pattern, turns[fits]
+        yield pattern, turns[[_fits(pattern, text) for text in texts]]
 
 
 def _lengthened(survey: Survey, place: Place) -> Iterator[tuple[Pattern, Indices]]:
@@ -133,7 +131,9 @@ def _narrower(survey: Survey, pattern: Pattern, texts: list[list[str]]) -> Itera
             for word in element.words:
                 rest = tuple(each for each in element.words if each != word)
                 yield (*pattern[:at], element._replace(words=rest) if rest[1:] else rest[0], *pattern[at + 1 :])
-    said = [survey.draft.spell(word) for word in dict.fromkeys(survey.pick(texts)) if word in survey.material.public]
+    named = [word.lower() for each in pattern for word in members_of(each)]
+    telling = [word for word in dict.fromkeys(survey.pick(texts)) if (word,) in survey.material.cues.known]
+    said = [survey.draft.spell(word) for word in telling if word not in named]
     for word in said[:_TRIED]:
         if pattern[0] == 0:
             yield (0, word, *pattern)

@@ -85,7 +85,7 @@ def change_none(survey: Survey) -> None:
 def change_memory(survey: Survey) -> None:
     """Have one way of remembering store a sentence that does better at the turns where memories are spent."""
     turns = np.flatnonzero([answer.kind == "memory" for answer in survey.parent.answers])
-    if not survey.is_free(turns) or (plan := survey.plan(turns)).gain <= 0:
+    if not survey.is_free(turns) or (plan := survey.plan(turns, survey.material.asserts)).gain <= 0:
         return
     draft, reply = survey.draft, survey.pick(plan.actions)
     stores = [
@@ -108,7 +108,7 @@ def change_memory(survey: Survey) -> None:
 
 
 def _replan(survey: Survey, place: Place) -> None:
-    plan = survey.plan(place.turns)
+    plan = survey.plan(place.turns, survey.barred_at(place))
     borrowed = len({survey.parent.answers[turn].action for turn in place.turns if survey.parent.answers[turn].borrowed})
     refund = survey.price * (borrowed + 1)
     if plan.actions and plan.gain + refund > 0:
@@ -118,8 +118,9 @@ def _replan(survey: Survey, place: Place) -> None:
 def _newcomer(survey: Survey, place: Place) -> int | None:
     """One of the best replies of the stock for a rule's turns that the rule does not have."""
     has = survey.in_stock(place.rule)
-    order = np.argsort(-survey.ranking(place.turns).round(4), kind="stable")[: len(has) + _SHORTLIST].tolist()
-    fresh = [at for at in order if at not in has][:_SHORTLIST]
+    ranking = survey.ranking(place.turns, survey.barred_at(place))
+    order = np.argsort(-ranking, kind="stable")[: len(has) + _SHORTLIST].tolist()
+    fresh = [at for at in order if at not in has and np.isfinite(ranking[at])][:_SHORTLIST]
     return survey.pick(fresh) if fresh else None
 
 

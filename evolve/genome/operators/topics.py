@@ -9,41 +9,45 @@ from eliza.model import Entry, Link, Rule
 from evolve.genome.draft import ANY_TOPIC, BY_TOPIC, TOPIC, is_fixed
 from evolve.genome.sections import WORD_SIZE
 from evolve.genome.survey import Place, Survey
-from evolve.kinship import RELATED, SYNONYM
+from evolve.kinship import RELATED
 from evolve.replay import NONE
 from evolve.scoring.fitness import Floats
 from evolve.turns import Indices
 
 MAX_TOPICS, MAX_WORDS = 20, 12
-_TRIED = 5
+_TRIED = 2
+_MAJOR = 0.4  # only a subject that earns this share of what the best does may become a lasting topic
 _IDLE = 0.025  # a rule that earns less than this a turn, with replies that copy nothing, might as well hand over
 
 
 def add_topic(survey: Survey) -> None:
-    """Make a topic of a word and those close to it, for the turns at which the script has nothing to say."""
+    """Make a topic of a word and those close to it, for the turns at which the script has nothing to say.
+
+    A topic lasts until another comes up; or it is asked about once for each mention, and then clears its own flag.
+    """
     draft, material = survey.draft, survey.material
     used = {word for name in draft.topics for word in draft.topic_words(name)}
     unused = [word for word in material.subjects if word not in used and not draft.entry(TOPIC + word)]
     if len(draft.topics) >= MAX_TOPICS or not unused:
         return
-    idle = _idle(survey)
-    available = _open(survey)
+    idle, available = _idle(survey), _open(survey)
     for place in idle:
         available[place.turns] = True
-    ages = _ages(survey, list(draft.topics)).min(axis=0, initial=len(available))
-    options = {}
-    for word in survey.draw(unused, [material.subjects[word] for word in unused], _TRIED):
-        kin = material.kinship.kin(word, survey.pick([RELATED, SYNONYM]))
-        age = material.since(members := tuple(each for each in kin if each not in used)[:MAX_WORDS])
-        options[members] = np.flatnonzero(available & (age < len(age)) & (age <= ages))
+    ages = _ages(survey, list(draft.topics), available).min(axis=0, initial=len(available))
+    options, most = {}, max(subject.earns for subject in material.subjects.values())
+    for word in survey.draw(unused, [material.subjects[word].earns ** 0.7 for word in unused], _TRIED):
+        members = tuple(each for each in material.subjects[word].words if each not in used)[:MAX_WORDS]
+        for once in (False, True) if material.subjects[word].earns >= _MAJOR * most else (True,):
+            age = _age(survey, members, once, available)
+            options[members, once] = np.flatnonzero(available & (age < len(age)) & (age <= ages))
     if found := survey.best(options.items(), topic=True):
-        members, plan = found
+        (members, once), plan = found
         name = draft.spell(TOPIC + members[0])
         draft.set_topic(name, members)
-        draft.put(Entry(name, (Rule((0,), plan.actions),)))
+        draft.put(Entry(name, (Rule((0,), plan.actions, clears=(name,) * once),)))
         for place in idle:
             _hand_over(survey, place)
-        survey.expect(options[members], _earnings(survey, name)[options[members]])
+        survey.expect(options[members, once], _earnings(survey, name)[options[members, once]])
 
 
 def change_topic(survey: Survey) -> None:
@@ -54,16 +58,16 @@ def change_topic(survey: Survey) -> None:
     name = survey.pick(list(draft.topics))
     members, others = draft.topic_words(name), [each for each in draft.topics if each != name]
     used = {word for each in draft.topics for word in draft.topic_words(each)}
-    near = [each for word in members[:2] for each in material.kinship.kin(word, RELATED - 0.08)]
+    near = [each for word in members[:2] for each in material.kinship.kin(word, RELATED)]
     near = [word for word in dict.fromkeys(near) if word not in used]
     options = [(), *(tuple(word for word in members if word != gone) for gone in members[1:])]
     if len(members) < MAX_WORDS:
-        options += [(*members, near[at]) for at in survey.rng.permutation(len(near))[: 2 * _TRIED]]
-    own, otherwise, is_open = _earnings(survey, name), _by_topic(survey, others), _open(survey)
-    rival = _ages(survey, others).min(axis=0, initial=len(own))
+        options += [(*members, near[at]) for at in survey.rng.permutation(len(near))[:10]]
+    own, otherwise, is_open = _earnings(survey, name), _by_topic(survey, others, _open(survey)), _open(survey)
+    rival = _ages(survey, others, is_open).min(axis=0, initial=len(own))
 
     def earned(option: tuple[str, ...]) -> Floats:
-        age = material.since(option)
+        age = _age(survey, option, draft.is_passing(name), is_open)
         return np.where((age < len(age)) & (age <= rival), own, otherwise) * is_open
 
     def gain(option: tuple[str, ...]) -> float:
@@ -88,12 +92,12 @@ def _hand_over(survey: Survey, place: Place) -> None:
     handover = Rule(place.rule.pattern, (Link(hub),), when=(draft.spell(ANY_TOPIC),))
     if place.word in (NONE, hub, draft.first, *names) or place.rule.flags or handover in draft.rules(place.word):
         return
-    turns = place.turns[_ages(survey, names).min(axis=0)[place.turns] < len(survey.worth)]
-    repeats = survey.material.fitness.weights.said_lately / 10
-    if (
-        survey.is_free(turns)
-        and survey.gain(turns, _by_topic(survey, names)[turns] - repeats, sure=True) > 2 * survey.price
-    ):
+    is_open = _open(survey)
+    is_open[place.turns] = True
+    raised = np.min([survey.material.since(draft.topic_words(name)) for name in names], axis=0) < len(is_open)
+    turns = place.turns[raised[place.turns]]
+    earned = _by_topic(survey, names, is_open)[turns] - survey.material.fitness.weights.said_lately / 10
+    if survey.is_free(turns) and survey.gain(turns, earned, sure=True) > 2 * survey.price:
         draft.swap(place.word, place.rule, handover, place.rule)
 
 
@@ -119,8 +123,18 @@ def _open(survey: Survey) -> NDArray[np.bool_]:
     return is_open
 
 
-def _ages(survey: Survey, names: Sequence[str]) -> Indices:
-    ages = [survey.material.since(survey.draft.topic_words(name)) for name in names]
+def _age(survey: Survey, members: tuple[str, ...], once: bool, is_open: NDArray[np.bool_]) -> Indices:
+    """For each turn, how long ago a topic came up; as many turns as there are, if its flag is not set."""
+    age = survey.material.since(members)
+    if not once:
+        return age
+    asked = np.cumsum(is_open) - is_open
+    return np.where(asked == asked[np.maximum(np.arange(len(age)) - age, 0)], age, len(age))
+
+
+def _ages(survey: Survey, names: Sequence[str], is_open: NDArray[np.bool_]) -> Indices:
+    draft = survey.draft
+    ages = [_age(survey, draft.topic_words(name), draft.is_passing(name), is_open) for name in names]
     return np.array(ages, np.intp).reshape(len(names), len(survey.worth))
 
 
@@ -133,8 +147,8 @@ def _earnings(survey: Survey, word: str) -> Floats:
     return np.asarray(survey.material.values[:, said].mean(axis=1) - survey.prices[said].mean(), np.float64)
 
 
-def _by_topic(survey: Survey, names: Sequence[str]) -> Floats:
+def _by_topic(survey: Survey, names: Sequence[str], is_open: NDArray[np.bool_]) -> Floats:
     """What handing each turn to the latest of these topics would earn."""
-    ages = np.vstack([_ages(survey, names), np.full(len(survey.worth), len(survey.worth) - 1)])
+    ages = np.vstack([_ages(survey, names, is_open), np.full(len(survey.worth), len(survey.worth) - 1)])
     earnings = np.array([_earnings(survey, name) for name in (*names, survey.draft.spell(BY_TOPIC))])
     return np.asarray(earnings[ages.argmin(axis=0), np.arange(len(survey.worth))])
