@@ -43,6 +43,7 @@ class Turn:
     replied: float | None = None
     by: str | None = None
     flagged: bool = False
+    evaded: bool = False  # a person refused it, though the script takes it for a fact
 
     @property
     def told(self) -> Literal | None:
@@ -100,6 +101,10 @@ class Game:
             turn = replace(turn, formula=reading, reply="yes" if said else "no", flagged=said != truth)
         return replace(self, turns=(*self.turns[:-1], turn))
 
+    def evade(self) -> "Game":
+        """Hold the last refusal against the informant."""
+        return replace(self, turns=(*self.turns[:-1], replace(self.turns[-1], evaded=True)))
+
     def accuse(self, story: Story, answer: str, now: float) -> "Game":
         self._require_running(now)
         _require(answer in story.answers, "bad_request")
@@ -123,10 +128,11 @@ class Game:
         return replace(self, ending=ending, ended=ended, points=points)
 
     def _fair_play(self, ended: float) -> bool:
-        """Lying must not pay, nor must refusing most of the questions or sitting on them for half of the time."""
+        """Lying must not pay, nor must refusing most of the fair questions or sitting on them for half of the time."""
         waited = sum((ended if turn.replied is None else turn.replied) - turn.asked for turn in self.turns)
-        refused = sum(turn.reply in REFUSALS and turn.by != SCRIPT for turn in self.turns)
-        stalled = waited > self.limit / 2 or refused > len(self.turns) / 2
+        evaded = sum(turn.evaded for turn in self.turns)
+        answered = sum(turn.formula is not None for turn in self.turns)
+        stalled = waited > self.limit / 2 or evaded > answered
         return not stalled and not any(turn.flagged for turn in self.turns)
 
     def _clock(self, now: float) -> float:

@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -28,12 +28,19 @@ def encode(game: Game) -> str:
 
 def decode(record: str, place: str, find_story: Callable[[str], Story | None]) -> Played:
     """The game in one record, checked against its story. Only `story` is required, so logs can be written by hand."""
+    return _played(_table(record, place), place, find_story)
+
+
+def _table(record: str, place: str) -> Table:
     try:
         table = Table(json.loads(record), place)
     except (ValueError, RecursionError) as error:
         raise QuestError(f"{place}: not a game: each line of a log is one JSON object ({error})") from error
     table.expect_format(FORMAT)
-    table.allow(["format", *(field.name for field in fields(Game))])
+    return table.allow(["format", *(field.name for field in fields(Game))])
+
+
+def _played(table: Table, place: str, find_story: Callable[[str], Story | None]) -> Played:
     story = find_story(name := table.text("story"))
     if story is None:
         table.refuse("story", f"{name!r} is not a bundled story. Name its file with --story")
@@ -43,9 +50,13 @@ def decode(record: str, place: str, find_story: Callable[[str], Story | None]) -
 
 
 def read_logs(
-    paths: Iterable[Path], own_stories: Sequence[Story], warn: Callable[[str], None], encoding: str | None = None
+    paths: Sequence[Path],
+    own_stories: Sequence[Story],
+    warn: Callable[[str], None],
+    encoding: str | None = None,
+    only: str | None = None,
 ) -> list[Played]:
-    """The finished games in the logs. A game that is in two of them counts once."""
+    """The finished games in the logs, or `only` those of one story. A game that is in two of them counts once."""
     stories = {story.name: story for story in own_stories}
     bundled = {path.stem for path in STORIES.glob("*.toml")}
 
@@ -54,7 +65,8 @@ def read_logs(
             stories[name] = load_story(name)
         return stories.get(name)
 
-    played = [decode(record, place, find_story) for path in paths for place, record in _records(path, encoding)]
+    tables = ((_table(record, place), place) for path in paths for place, record in _records(path, encoding))
+    played = [_played(table, place, find_story) for table, place in tables if only in (None, table.text("story"))]
     finished = [(story, game) for story, game in played if game.ending]
     distinct = list({encode(game): (story, game) for story, game in finished}.values())
     if len(finished) < len(played):
@@ -62,7 +74,9 @@ def read_logs(
     if len(distinct) < len(finished):
         warn(f"Games logged twice under one id, and counted once: {len(finished) - len(distinct)}")
     if not distinct:
-        raise QuestError(f"{', '.join(map(str, paths))}: no finished game is logged here")
+        raise QuestError(
+            f"{', '.join(map(str, paths))}: no finished game{f' of {only}' if only else ''} is logged here"
+        )
     return distinct
 
 
@@ -146,4 +160,5 @@ def _turn(entry: Table, story: Story) -> Turn:
         replied=entry.number("replied") if "replied" in entry else None,
         by=entry.get("by", str) if "by" in entry else None,
         flagged=asked is not None and (story.sheet[asked.fact] == asked.value) != (reply == "yes"),
+        evaded=entry.get("evaded", bool, False),
     )

@@ -130,6 +130,18 @@ def test_scoring(mode, reply, answer, score, room):
     assert detective.move("accuse", answer=answer).json()["result"]["score"] == f"Points: {score}"
 
 
+@pytest.mark.parametrize(
+    ("questions", "points"),
+    [(["Is it London?"], 1), (["Was he tall?", "Morning or evening?"], 1), (["London?", "Paris?", "Train?"], 0)],
+)
+def test_only_refusing_a_fair_question_costs_the_informant(questions, points, room):
+    detective, informant = room.pair()
+    for turn, text in enumerate(questions):
+        detective.move("ask", text=text)
+        informant.move("reply", turn=turn, reading="solution")
+    assert detective.move("accuse", answer="p").json()["result"]["score"].endswith(f"Informant {points}")
+
+
 def test_a_false_reply_is_flagged_and_the_detective_learns_of_it_afterwards(room):
     detective, informant = room.pair()
     detective.move("ask", text="Train?")
@@ -201,6 +213,12 @@ def test_size_rate_and_form_are_limited(room):
     assert [detective.state.get("error") for _ in range(60)][-1] == "too_fast"
     room.wait(1)
     assert detective.state["stage"] == "playing"
+
+
+def test_reading_a_closed_database_leaves_nothing_beside_it(quest, tmp_path):
+    Store(tmp_path / "closed.db").close()
+    assert "no finished game" in quest("analyse", "closed.db").stderr
+    assert [path.name for path in tmp_path.glob("closed*")] == ["closed.db"]
 
 
 def test_a_database_that_is_not_ours_to_use_is_refused(room, quest, tmp_path):

@@ -11,7 +11,7 @@ from eliza.quest.game import SCRIPT, Game, Mode, MoveError, new_game, new_id
 from eliza.quest.informant import Informant
 from eliza.quest.log import decode
 from eliza.quest.server.store import Pair, Store
-from eliza.quest.story import Story
+from eliza.quest.story import REFUSALS, Story
 
 MAX_VISITORS = 5_000
 HERE_SECONDS = 3  # a waiting visitor who has been away for longer is not paired
@@ -86,7 +86,10 @@ class Lobby:
         pair, game = self._own(visitor, game_id, "informant")
         if turn != len(game.turns) - 1:
             raise MoveError("nothing_asked")
-        self._commit(pair, game.reply(self.stories[game.story], reading, now, by=visitor.id, yes=yes))
+        game = game.reply(self.stories[game.story], reading, now, by=visitor.id, yes=yes)
+        if reading in REFUSALS and self.rules.informants[game.story].read(game.turns[-1].text) not in REFUSALS:
+            game = game.evade()
+        self._commit(pair, game)
 
     def accuse(self, visitor: Visitor, game_id: str, answer: str, now: float) -> None:
         pair, game = self._own(visitor, game_id, "detective")

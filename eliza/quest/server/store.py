@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,9 @@ class Store:
             raise QuestError(f"{path}: cannot be used as a database of games: {error}") from error
 
     def close(self) -> None:
+        """Out of WAL mode the database can be read in a read-only folder, and reading leaves no files beside it."""
+        with suppress(sqlite3.Error):  # an analysis is reading it
+            self._database.execute("PRAGMA journal_mode = DELETE")
         self._database.close()
         self._lock.close()
         Path(f"{self.path}-lock").unlink(missing_ok=True)
