@@ -59,6 +59,8 @@ def check(names: tuple[str, ...], encoding: str | None) -> None:
     for name in names:
         try:
             story = load_story(name, encoding)
+            for answer in story.impossible:
+                _warn(f"{name}: answers.{answer}: the premises alone rule it out")
             for misreading in misreadings(story, informant_for(story)):
                 _warn(f"{name}: {misreading}. Add words to its about, says or denies")
             _echo([f"{name}: consistent, and solved at depth {story.depth}"])
@@ -216,8 +218,7 @@ def export(
     encoding: str | None,
 ) -> None:
     """Write the questions and their facts as transcripts for `eliza evolve`."""
-    played = [each for each in _read(logs, own, encoding) if only in (None, each[0].name)]
-    texts = transcripts(played, rewordings=rewordings)
+    texts = transcripts(_read(logs, own, encoding, only), rewordings=rewordings)
     if not texts:
         raise QuestError(f"no question{f' about {only}' if only else ''} is labelled in {', '.join(map(str, logs))}")
     if out and out.suffix.lower() != ".jsonl":
@@ -241,8 +242,8 @@ def _scripts_by_story(options: Iterable[str], names: list[str]) -> dict[str, str
     return chosen
 
 
-def _read(logs: tuple[Path, ...], own: Iterable[str], encoding: str | None) -> list[Played]:
-    return read_logs(logs, [load_story(path, encoding) for path in own], _warn, encoding)
+def _read(logs: tuple[Path, ...], own: Iterable[str], encoding: str | None, only: str | None = None) -> list[Played]:
+    return read_logs(logs, [load_story(path, encoding) for path in own], _warn, encoding, only)
 
 
 def _write(files: list[tuple[Path, str]], logs: Iterable[Path], force: bool) -> None:

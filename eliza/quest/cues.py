@@ -1,19 +1,23 @@
 """Works out what each word or phrase of a story tells its informant, as the tags that the script will give it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from eliza.quest.language import Language, Words
 from eliza.quest.story import Fact, Story
 
+MAX_PHRASE = 20  # words
+
 Tags = tuple[str, ...]
 
 
 def without_cues(story: Story) -> Story:
-    """The story as if its author had written the wordings and no lists of words."""
+    """The story with its wordings alone: no lists of cues, and none of words that are beside the point."""
     return replace(
         story,
+        language=replace(story.language, matters=(), qualities=(), anchors=()),
         ignore=(),
         answers={name: replace(answer, words=()) for name, answer in story.answers.items()},
         facts={name: Fact(fact.question, fact.yes, fact.no, (), (), (), ()) for name, fact in story.facts.items()},
@@ -29,7 +33,7 @@ def completed_facts(story: Story) -> dict[str, Fact]:
             others = {stem for other in stems if other != name for stem in stems[other]}
             others.update(_stems(story.question, language))
             opposites = (stem for stem in _stems(fact.no, language) if not _found(stem, [*stems[name], *others]))
-            about = tuple(stem for stem in stems[name] if stem not in others) or (" ".join(_words(fact.question)),)
+            about = tuple(stem for stem in stems[name] if stem not in others) or (_phrase(fact.question),)
             facts[name] = replace(fact, about=about, denies=fact.denies or tuple(opposites))
     return facts
 
@@ -51,9 +55,36 @@ def tagged_cues(story: Story, facts: Mapping[str, Fact]) -> dict[str, Tags]:
     return cues | dict.fromkeys(solution, ("solution",)) | dict.fromkeys(story.ignore, ())
 
 
+def idle_words(story: Story, cues: Iterable[str]) -> dict[str, Words]:
+    """By tag, the language's words for other matters, less the story's own, and the words that outweigh them."""
+    language, facts = story.language, story.facts.values()
+    wording = [stem for fact in facts for stem in _stems(f"{fact.question} {fact.yes} {fact.no}", language)]
+    own = [*wording, *(word for cue in cues for word in cue.split())]
+    topics = [_unaccented(cue) for fact in completed_facts(story).values() for cue in fact.about if " " not in cue]
+    telling = [*wording, *(cue for fact in facts for cue in fact.denies)]
+    classes = {
+        "matter": [word for word in language.matters if not _found(word, own)],
+        "quality": [word for word in language.qualities if not _found(word, own)],
+    }
+    if any(classes.values()):
+        anchors = (word for word in (*language.anchors, *telling) if not _overlaps(word, topics))
+        classes["anchor"] = list(anchors)
+    return {tag: tuple(dict.fromkeys(word for word in words if " " not in word)) for tag, words in classes.items()}
+
+
+def _overlaps(cue: str, words: Iterable[str]) -> bool:
+    """Whether one word could match both the cue and one of these unaccented ones."""
+    cue = _unaccented(cue)
+    return any(_covers(word, cue) or _covers(cue, word) for word in words)
+
+
+def _unaccented(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
+
+
 def _solution_cues(story: Story) -> list[str]:
     in_facts = [word for fact in story.facts.values() for word in _words(f"{fact.question} {fact.yes} {fact.no}")]
-    cues = list(story.question_words)
+    cues = list(story.question_words or filter(None, [_phrase(story.question)]))
     for answer in story.answers.values():
         # Once the author has listed words, a stem is not needed, and "cook*" would take in "cookie".
         own = _content(answer.text, story.language) if answer.words else _stems(answer.text, story.language)
@@ -96,6 +127,10 @@ def _slips(word: str) -> Iterator[str]:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+(?:['-]\w+)*", text.lower().replace("’", "'"))
+
+
+def _phrase(text: str) -> str:
+    return " ".join(_words(text)[:MAX_PHRASE])
 
 
 def _content(text: str, language: Language) -> Words:

@@ -5,10 +5,10 @@ The script never sees the sheet. It says what was asked, and the game says wheth
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from eliza import Conversation, Script, ScriptError, format_script, load, parse
-from eliza.quest.cues import Tags, completed_facts, tagged_cues
+from eliza.quest.cues import Tags, completed_facts, idle_words, tagged_cues
 from eliza.quest.errors import QuestError
 from eliza.quest.puzzle import Literal
 from eliza.quest.story import REFUSALS, Fact, Story
@@ -91,10 +91,12 @@ def build_script(story: Story) -> Script:
     """The language's grammar, then the story's cues, then the rules that turn tags into a label."""
     facts = completed_facts(story)
     cues = tagged_cues(story, facts)
-    used = {tag for tags in cues.values() for tag in tags}
+    classes = {tag: words for tag, words in idle_words(story, cues).items() if words}
+    used = {tag for tags in cues.values() for tag in tags} | classes.keys()
     parts = [
         story.language.grammar,
         *_rewrites(cues),
+        *(f"(@words (@tag {tag}) {' '.join(map(_element, words))})" for tag, words in classes.items()),
         _QUESTION.format(topics=" ".join(f"about-{name}" for name in facts), contrasts="\n".join(_contrasts(story))),
         "(read:topic " + " ".join(f"((0 (/ about-{name}) 0) (=ask:{name}))" for name in facts) + " ((0) (NEWKEY)))",
         *(part for name in facts for part in _entries(name, facts, used)),
@@ -131,7 +133,7 @@ def _element(word: str) -> str:
 
 
 def _entries(name: str, facts: Mapping[str, Fact], used: set[str]) -> Iterator[str]:
-    """The keyword that weighs the cues of one fact, and the two that allow for negation."""
+    """The keyword that weighs the cues of one fact, and those that allow for other matters and for negation."""
 
     def group(*tags: str) -> str:
         known = [tag for tag in tags if tag in used]
@@ -158,12 +160,26 @@ def _entries(name: str, facts: Mapping[str, Fact], used: set[str]) -> Iterator[s
         (["0", denies, "0", "(/ not)", "0", any_says or about, "0"], f"(not {name})"),  # "clean, with no dust"
         (["0", says, "0", "(/ not)", "0", denies, "0"], f"(fact {name})"),
     ]
+    if not facts[name].says:  # naming the fact is enough, unless the question is plainly about something else
+        described = ["0", about, "0", group("quality")]
+        for idle in (["0", group("matter"), "0"], described, [*described, "(/ pause)", "0"]):
+            rules.append((idle, f"(=idle:{name})"))
+    weighing = len(rules)
     for pro, contra in ((says, denies), (hints, doubts)):
         rules += [(["0", pro, "0", contra, "0"], unsure), (["0", contra, "0", pro, "0"], unsure)]
         rules += [(["0", pro, "0"], affirm), (["0", contra, "0"], deny)]
     rules.append((["0"], unsure if facts[name].says else affirm))
-    lines = (f"(({' '.join(pattern)}) {action})" for pattern, action in rules if all(pattern))
-    yield f"\n; {' '.join(facts[name].question.split())}\n(ask:{name} {' '.join(lines)})"
+    yield f"\n; {' '.join(facts[name].question.split())}\n{_keyword(f'ask:{name}', rules)}"
+    if not facts[name].says and group("matter", "quality"):
+        anchored = (["0", group("anchor"), "0"], ["0", about, "0", about, "0"])
+        yield _keyword(f"idle:{name}", [*((each, f"(=weigh:{name})") for each in anchored), (["0"], unsure)])
+        yield _keyword(f"weigh:{name}", rules[weighing:])
     yield _POLARITY.format(keyword=f"affirm:{name}", name=name, same="fact", opposite="not")
     if any_denies:
         yield _POLARITY.format(keyword=f"deny:{name}", name=name, same="not", opposite="fact")
+
+
+def _keyword(name: str, rules: Iterable[tuple[list[str], str]]) -> str:
+    """A rule that looks for a tag which no word has is left out."""
+    lines = (f"(({' '.join(pattern)}) {action})" for pattern, action in rules if all(pattern))
+    return f"({name} {' '.join(lines)})"

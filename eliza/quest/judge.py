@@ -48,7 +48,6 @@ class Judgement:
     route: Route
     verdict: Verdict
     right: bool
-    leaves: tuple[str, ...]
 
     @property
     def optimal(self) -> bool:
@@ -71,7 +70,7 @@ def judge(story: Story, game: Game) -> Judgement:
         position = puzzle.branches(position, told.fact)[told.value] if consistent else puzzle.nowhere
         steps.append(Step(number, told, worth, implied, like_model, puzzle.open_answers(position)))
     leaves = puzzle.open_answers(position)
-    return Judgement(tuple(steps), _route(steps, leaves), _verdict(game, leaves), game.answer == story.solution, leaves)
+    return Judgement(tuple(steps), _route(steps, leaves), _verdict(game, leaves), game.answer == story.solution)
 
 
 def model_path(story: Story) -> list[Literal]:

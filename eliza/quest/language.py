@@ -27,6 +27,9 @@ class Language:
     filler: Words  # words that never tell one fact from another
     endings: Words  # cut from a word to find its stem
     weak: Words  # cues that count only where no other does
+    matters: Words  # words that turn a question to something other than the fact that it names
+    qualities: Words  # the same, but only as its last word
+    anchors: Words  # words that keep it to the fact all the same
     families: Mapping[str, Words]  # lists of cues that a story can name, as @broken
     grammar: str  # the part of an informant's script that every story shares
 
@@ -47,16 +50,21 @@ def load_language(code: str, folder: Path = STORIES) -> Language:
             f"and save it as {folder / 'languages' / code}.toml"
         )
     english = _english_wording()
-    table = read_toml(path).allow(["format", "filler", "endings", "weak", "families", "grammar", "wording"])
+    lists = "weak", "matters", "qualities", "anchors"
+    table = read_toml(path).allow(["format", "filler", "endings", *lists, "families", "grammar", "wording"])
     table.expect_format(1)
     wording = table.table("wording", optional=True).allow(english)
     families = table.table("families", optional=True)
+    weak, matters, qualities, anchors = (read_words(table, key, {}) for key in lists)
     return Language(
         code,
         {key: wording.get(key, str, fallback) for key, fallback in english.items()},
         tuple(table.get("filler", str, "").lower().split()),
         tuple(table.get("endings", str, "").lower().split()),
-        read_words(table, "weak", {}),
+        weak,
+        matters,
+        qualities,
+        anchors,
         {name: read_words(families, name, {}) for name in families},
         table.text("grammar"),
     )
@@ -86,9 +94,15 @@ def _english_wording() -> dict[str, str]:
 
 
 def read_toml(path: Path, encoding: str | None = None) -> Table:
+    text = read_text(path, limit=MAX_BYTES, encoding=encoding)
     try:
-        return Table(tomllib.loads(read_text(path, limit=MAX_BYTES, encoding=encoding)), str(path))
+        return Table(tomllib.loads(text), str(path))
     except ValueError as error:
-        raise QuestError(f"{path}: not valid TOML: {error}") from error
+        raise QuestError(f"{path}: not valid TOML: {error}{_advice(str(error))}") from error
     except RecursionError as error:
         raise QuestError(f"{path}: brackets are nested too deeply") from error
+
+
+def _advice(fault: str) -> str:
+    """The parser says no more than this of a word processor's quotes, of text with none, and of `yes` for `true`."""
+    return '. Put text in straight quotes ("), and write true or false' * fault.startswith("Invalid value")

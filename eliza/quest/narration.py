@@ -23,9 +23,10 @@ def understanding(story: Story, turn: Turn) -> str:
 
 
 def reply(story: Story, turn: Turn) -> str:
-    """A bare yes to a negated question can be read both ways, so the fact is always spelt out."""
+    """A question taken for a negation gets the fact alone, since a yes to "Did he fly?" would say too much."""
     if turn.told:
-        return f"{story.language.say(str(turn.reply))} {story.statement(turn.told)}"
+        statement = story.statement(turn.told)
+        return f"{story.language.say(str(turn.reply))} {statement}" if turn.formula in story.facts else statement
     return story.language.say(f"refuse_{turn.reply}") if turn.reply else ""
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,9 @@ MAX_PREMISES = 500
 MAX_SECONDS = 86_400
 DEFAULT_SECONDS = 240
 REFUSALS = ("solution", "compound", "unclear")  # what an informant can say in place of a fact
+
+_KEYS = ("format", "language", "title", "text", "question", "question_words", "ignore", "informant", "answers", "facts",
+         "hidden", "premises", "sheet", "solution", "seconds")  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,11 @@ class Story:
         return hashlib.sha256("\n".join([*sorted(self.answers), *formulas, *sheet]).encode()).hexdigest()[:12]
 
     @property
+    def impossible(self) -> list[str]:
+        """The answers that the premises rule out before any question is asked."""
+        return [name for name in self.answers if name not in self.puzzle.open_answers(self.puzzle.start)]
+
+    @property
     def literals(self) -> list[str]:
         """All that may be asked."""
         return [sign + fact for fact in self.facts for sign in ("", "~")]
@@ -129,11 +137,13 @@ def load_story(name_or_path: str | Path, encoding: str | None = None) -> Story:
     bundled = {path.stem: path for path in sorted(STORIES.glob("*.toml"))}
     path = bundled.get(str(name_or_path), Path(name_or_path))
     if not path.suffix and not path.is_file():
-        raise QuestError(f"{path}: no such file or bundled story. {suggest(str(path), bundled)}")
+        hint = f"Did you mean {path}.toml?" if Path(f"{path}.toml").is_file() else suggest(str(path), bundled)
+        raise QuestError(f"{path}: no such file or bundled story. {hint}")
     table = read_toml(path, encoding)
     story = _read(table, path)
+    stated_solution = table.choice("solution", story.answers) if "solution" in table else ""
     try:
-        _check(story, table.get("solution", str, ""))
+        _check(story, stated_solution)
     except QuestError as error:
         table.refuse("", str(error))
     return story
@@ -141,18 +151,21 @@ def load_story(name_or_path: str | Path, encoding: str | None = None) -> Story:
 
 def _read(table: Table, path: Path) -> Story:
     table.expect_format(1)
-    wording = ["language", "title", "text", "question", "question_words", "ignore", "informant"]
-    table.allow(["format", *wording, "answers", "facts", "hidden", "premises", "sheet", "solution", "seconds"])
+    table.allow(_KEYS)
     language = _language(table, path.parent)
     answers = {name: _answer(entry, language) for name, entry in _entries(table, "answers", 2, MAX_ANSWERS).items()}
     facts = {name: _fact(entry, language) for name, entry in _entries(table, "facts", 1, MAX_FACTS).items()}
+    _require_distinct(table, {f"answers.{name}.text": answer.text for name, answer in answers.items()})
+    _require_distinct(table, {f"facts.{name}.question": fact.question for name, fact in facts.items()})
+    for name, fact in facts.items():
+        _require_distinct(table, {f"facts.{name}.yes": fact.yes, f"facts.{name}.no": fact.no})
     atoms = [*answers, *facts, *read_words(table, "hidden", {})]
     if twice := [atom for atom in atoms if atoms.count(atom) > 1]:
         table.refuse("", f"the name {twice[0]} is used twice among the answers, facts and hidden atoms")
     premises = table.tables("premises")
     if not 1 <= len(premises) <= MAX_PREMISES:
         table.refuse("premises", f"a story has from 1 to {MAX_PREMISES}, not {len(premises)}")
-    sheet = table.table("sheet").allow(facts)
+    sheet = _allow(table.table("sheet"), facts)
     informant = table.get("informant", str, "")
     return Story(
         path=path,
@@ -181,6 +194,7 @@ def _language(table: Table, folder: Path) -> Language:
 
 def _entries(table: Table, key: str, least: int, most: int) -> dict[str, Table]:
     section = table.table(key)
+    _refuse_strays(section, [name for name in section if not section.is_table(name)])
     entries = {name: section.table(name) for name in section}
     if not least <= len(entries) <= most:
         table.refuse(key, f"a story has from {least} to {most}, not {len(entries)}")
@@ -190,14 +204,33 @@ def _entries(table: Table, key: str, least: int, most: int) -> dict[str, Table]:
     return entries
 
 
+def _allow(section: Table, keys: Collection[str]) -> Table:
+    _refuse_strays(section, [key for key in section if key not in keys])
+    return section.allow(keys)
+
+
+def _refuse_strays(section: Table, unexpected: Iterable[str]) -> None:
+    """A line added at the end of a file falls into the last [section]."""
+    for key in unexpected:
+        if key in _KEYS:
+            section.refuse(key, "belongs to the whole story: move it above the first [section]")
+
+
+def _require_distinct(table: Table, texts: Mapping[str, str]) -> None:
+    first: dict[str, str] = {}
+    for place, text in texts.items():
+        if (other := first.setdefault(text.casefold(), place)) != place:
+            table.refuse(place, f"the same as {other}, so a player could not tell them apart")
+
+
 def _answer(entry: Table, language: Language) -> Answer:
-    entry.allow(["text", "words"])
+    _allow(entry, ["text", "words"])
     return Answer(entry.text("text"), read_words(entry, "words", language.families))
 
 
 def _fact(entry: Table, language: Language) -> Fact:
     lists = "about", "says", "denies", "unless"
-    entry.allow(["question", "yes", "no", *lists])
+    _allow(entry, ["question", "yes", "no", *lists])
     about, says, denies, unless = (read_words(entry, key, language.families) for key in lists)
     if both := set(says) & set(denies):
         entry.refuse("denies", f"{min(both)!r} is in says as well")
@@ -205,7 +238,7 @@ def _fact(entry: Table, language: Language) -> Fact:
 
 
 def _premise(entry: Table, atoms: list[str]) -> Premise:
-    source = entry.allow(["formula", "text"]).text("formula")
+    source = _allow(entry, ["formula", "text"]).text("formula")
     try:
         formula = parse(source)
     except QuestError as error:

@@ -15,7 +15,7 @@ _KINDS: dict[type, str] = {
     int: "a whole number",
     float: "a number",
     list: "a list",
-    dict: "a table",
+    dict: "a table of keys and values in { }",
 }
 
 
@@ -75,6 +75,9 @@ class Table:
         if not least <= value <= most or math.isnan(value):
             self.refuse(key, f"expected a number from {least:,.0f} to {most:,.0f}, not {value!r:.40}")
         return value
+
+    def is_table(self, key: str) -> bool:
+        return isinstance(self._data.get(key), dict)
 
     def table(self, key: str, *, optional: bool = False) -> "Table":
         return Table(self.get(key, dict, {} if optional else None), self._file, self._place(key))

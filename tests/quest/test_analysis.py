@@ -101,6 +101,13 @@ def test_a_story_of_ones_own_is_analysed(quest, edited):
     assert json.loads(quest("analyse", "log.jsonl", "--story", story, "--json").stdout)["totals"]["solved"] == 1
 
 
+def test_one_story_is_exported_without_the_files_of_the_others(quest, log):
+    asked = [{"text": "By rail?", "formula": "w", "reply": "no"}]
+    name = log(game("t", "q", story="other"), game("", "q", turns=asked))
+    assert json.loads(quest("export", name, "--only", "arsen").stdout)["reply"] == "fact w"
+    assert "no finished game of cake" in quest("export", name, "--only", "cake").stderr
+
+
 def test_export_gives_transcripts_and_leaves_out_what_the_script_missed(quest, tmp_path):
     quest("play", "--log", "log.jsonl", input="Paris?\nBy puffer?\nNot by train?\n2\n")
     assert [json.loads(line)["reply"] for line in quest("export", "log.jsonl").stdout.splitlines()] == [

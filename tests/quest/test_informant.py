@@ -11,7 +11,8 @@ from eliza.quest.story import REFUSALS, bundled_stories, load_story
 READINGS = {
     "arsen": {
         "t": ["MORNING???", "did he leave in the mornign", "I can't recall, was it at dawn?", "And in the morning?",
-              "Did he leave in the morning rather than the evening?", "Did he leave the railway station at dawn?"],
+              "Did he leave in the morning rather than the evening?", "Did he leave the railway station at dawn?",
+              "Did he leave in the morning rain?", "Was it a cold morning departure?", "At the dawn of a new day?"],
         "u": ["Good morning! Did he leave in the evening?", "Was it early in the evening?"],
         "w": ["He took a train, didn't he?", "Did he take a train or not?", "Isn't it true that he went by rail?",
               "Is it false that he didn't take a train?", "What about a train?",
@@ -36,6 +37,10 @@ READINGS = {
         "torch": ["Did he have a torch in his hands?"],
         "unclear": ["Did he wear gloves?", "Were his boots black?"],
     },
+    "telescope": {"coffee": ["Was there a coffee accident?"], "lift": ["Did the lift move during the theft?"],
+                  "unclear": ["Was the bicycle green?", "Did you sleep in the lift?"]},
+    "manuscript": {"key": ["Was the key in the old door?"], "unclear": ["Was the key big"]},
+    "bride": {"letter": ["Did your search turn up a letter?"]},
     "orchid": {"~gate": ["Was the gate unlocked?"], "gate": ["Was the gate not open?"],
                "unclear": ["Is there a dog?"]},
     "lighthouse": {"boat": ["Is the boat no longer there?"], "~boat": ["Is the boat where it should be?"]},
@@ -68,6 +73,19 @@ def test_the_development_phrasings(language, informant):
     assert [pair for pair in readings if pair[0] not in (pair[1], *REFUSALS)] == []
 
 
+@pytest.mark.parametrize("language", ["en", "pl"])
+def test_idle_questions_are_told_from_those_about_a_fact(language, informant):
+    text = (Path(__file__).parent / "phrasings" / f"mixed-{language}.tsv").read_text(encoding="utf-8")
+    rows = [line.split("\t") for line in text.splitlines()]
+    assert [[story, question, informant(story).read(question)] for story, question, _ in rows] == rows
+
+
+def test_the_main_question_asks_for_the_solution(informant, edited):
+    assert {informant(story.name).read(story.question) for story in bundled_stories()} == {"solution"}
+    story = load_story(edited("cake", "question_words =", "# question_words ="))
+    assert informant_for(story).read("Who ate the cake?") == "solution"
+
+
 def test_wordings_alone_make_an_informant():
     for story in bundled_stories():
         plain = informant_for(without_cues(story))
@@ -82,7 +100,7 @@ def test_it_is_an_ordinary_script_that_can_be_edited_and_passed_back(quest, cli,
         script.write("(@rewrite (@key read:question) (@tag about-w) (steam dragon))")
     asked = "Didn't he ride the steam dragon?\n"
     assert "reword" in quest("play", input=asked).stdout
-    assert "Yes. He did not take a train." in quest("play", "--informant", "mine.eliza", input=asked).stdout
+    assert "\nHe did not take a train." in quest("play", "--informant", "mine.eliza", input=asked).stdout
     assert "already exists" in quest("informant", "arsen", "-o", "mine.eliza").stderr
 
 

@@ -31,6 +31,11 @@ def test_a_game_is_played_judged_and_logged(quest, tmp_path):
     assert game["explanations"] == {"detective": "Trains first."}
 
 
+def test_an_alternative_is_not_confirmed(quest):
+    lines = quest("play", input="Did he fly?\nWasn't it morning?\n").stdout.splitlines()
+    assert {"He did not take a train.", "He left in the morning."} <= set(lines)
+
+
 def test_polish_without_accents(quest):
     done = quest("play", "arsen-pl", "--mode", "cooperative", input="jechal pociagiem?\n4\n")
     assert "Nie. Nie jechał pociągiem." in said(done)

@@ -114,6 +114,13 @@ def test_twenty_facts_are_solved_played_and_judged(answers, premises, depth, que
     assert len(quest("solve", path).stdout.splitlines()) < 3000
 
 
+def test_an_answer_that_can_never_be_right_is_warned_of(quest, tmp_path):
+    path = write_story(tmp_path / "own.toml", ["x", "y", "z"], {"f": True}, ["x <-> f", "~z"])
+    done = quest("check", path)
+    assert done.exit_code == 0 and "answers.z: the premises alone rule it out" in done.stderr
+    assert "Did you mean own.toml?" in quest("check", "own").stderr
+
+
 def test_a_story_past_the_limit_is_refused(quest, tmp_path):
     path = write_story(tmp_path / "big.toml", ["a", "b"], {f"f{n}": True for n in range(25)}, ["a <-> f0"])
     assert "facts: a story has from 1 to 24, not 25" in quest("check", path).stderr
@@ -134,6 +141,13 @@ def test_a_story_past_the_limit_is_refused(quest, tmp_path):
         ("w = false", 'w = "no"', "sheet.w: expected true or false"),
         ("seconds = 240", "secnds = 240", "Did you mean seconds?"),
         ("seconds = 240", "seconds = 0", "seconds: expected a number from 1"),
+        ('solution = "q"', 'solution = "London"', "solution: 'London' is not known. Expected one of: p, q"),
+        ('text = "Kyiv"', 'text = "paris"', "answers.r.text: the same as answers.p.text"),
+        ('no = "He did not take a train."', 'no = "He took a train."', "facts.w.no: the same as facts.w.yes"),
+        ("Did he take a train?", "Did he leave in the morning?", "facts.w.question: the same as facts.t.question"),
+        ("[facts.w]", "[facts.w]\nseconds = 9", "facts.w.seconds: belongs to the whole story: move it above"),
+        ("[answers]", "[answers]\nhidden = 'x'", "answers.hidden: belongs to the whole story"),
+        ('"Arsen L."', "“Arsen L.”", "Put text in straight quotes"),
         ("format = 1", "format = 2", "reads format 1, not 2"),
         ('language = "en"', 'language = "cy"', "there is no language 'cy'"),
         ("france,", "@brokn,", "Did you mean broken?"),
@@ -163,4 +177,4 @@ def test_the_story_in_the_manual_can_be_played(quest, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "quest.md").read_text(encoding="utf-8")
     (tmp_path / "canary.toml").write_text(manual.split("```toml")[1].split("```")[0])
     assert quest("check", "canary.toml").output == "canary.toml: consistent, and solved at depth 1\n"
-    assert "Yes. The window was shut." in quest("play", "canary.toml", input="Casement closed?\n").stdout
+    assert "\nThe window was shut." in quest("play", "canary.toml", input="Casement closed?\n").stdout
