@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
+from eliza.corpus.model import MAX_EXCHANGES, check_limit
+
 
 @dataclass
 class Tally:
@@ -17,12 +19,22 @@ class Tally:
 @dataclass
 class Account:
     files: int = 0
+    exchanges: int = 0
     users: Counter[str] = field(default_factory=Counter)
     bots: Counter[str] = field(default_factory=Counter)
     skipped: dict[str, Tally] = field(default_factory=dict)
     assumed: dict[str, Tally] = field(default_factory=dict)
     routine: dict[str, Tally] = field(default_factory=dict)
     passed_over: list[str] = field(default_factory=list)
+
+    @property
+    def room(self) -> int:
+        """How many more exchanges the limit allows."""
+        return MAX_EXCHANGES - self.exchanges
+
+    def check_room(self, exchanges: int, name: str) -> None:
+        """Refuse the file if so many more exchanges would pass the limit."""
+        check_limit(self.exchanges + exchanges, MAX_EXCHANGES, "exchanges", name)
 
     def skip(self, what: str, place: str) -> None:
         """Note something left out that may have been meant as part of a conversation."""

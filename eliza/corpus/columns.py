@@ -51,19 +51,19 @@ def column_name(header: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _side(name: str) -> Role | None:
+def side_of(name: str) -> Role | None:
     """Whose words a column of pairs holds, going by a name such as `prompt`, `Therapist` or `client text`."""
     if name in names.USER_COLUMNS or name in names.REPLY_COLUMNS:
         return Role.USER if name in names.USER_COLUMNS else Role.BOT
     words = name.split()
     if len(words) == 2 and words[1] in _SPEECH_WORDS:
-        return _side(words[0])
+        return side_of(words[0])
     return None if name in ("model", "participant", "operator", "provider") else exact_role(name)
 
 
 def holds_speech(header: str) -> bool:
     name = column_name(header)
-    return name in names.TEXT_COLUMNS or _side(name) in (Role.USER, Role.BOT)
+    return name in names.TEXT_COLUMNS or side_of(name) in (Role.USER, Role.BOT)
 
 
 def _flagged_names(options: ReadOptions) -> set[str]:
@@ -221,7 +221,7 @@ class _Columns:
         return self._where(known.__contains__)
 
     def _sided(self, role: Role) -> list[int]:
-        return self._where(lambda name: _side(name) is role)
+        return self._where(lambda name: side_of(name) is role)
 
     def _values(self, column: int) -> list[str]:
         return [row.cell(column) for row in self.sample if row.cell(column)]

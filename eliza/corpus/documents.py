@@ -1,4 +1,4 @@
-"""Parses JSON and JSON Lines alike, as a run of values with the place where each starts."""
+"""The text of JSON and JSON Lines alike: a run of values, each with the place where it starts."""
 
 import json
 import re
@@ -7,9 +7,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from eliza.corpus.account import listed
-from eliza.corpus.model import TranscriptError
+from eliza.corpus.columns import column_name, side_of
+from eliza.corpus.model import ReadOptions, TranscriptError
+from eliza.corpus.names import SPEAKER_COLUMNS, Role, exact_role, plain
 
 _SPACE = re.compile(r"\s*")
+_MEMBER = re.compile(r'("([^"\\\n]{1,40})" ?: ?")(?:([^"\\\n]{1,40})")?')
+_PAIR = re.compile(r'(?:\[\s*)?\[\s*"([^"\\]*)(?:[^"\\]|\\.)*+",\s*"(?:[^"\\]|\\.)*+("\s*\])')
+_SAMPLE = 65_536  # characters
 
 
 def json_values(text: str, name: str) -> Iterator[tuple[str, Any]]:
@@ -28,6 +33,22 @@ def json_values(text: str, name: str) -> Iterator[tuple[str, Any]]:
         except ValueError as error:
             raise TranscriptError(f"{name}:{line}: not valid JSON: {error}") from error
         yield f"{name}:{line}", value
+
+
+def count_replies(text: str, options: ReadOptions) -> int:
+    """How often the text repeats what marks a reply near its start. It is not parsed, so a limit can act at once."""
+    marks = set()
+    for member in _MEMBER.finditer(text, 0, _SAMPLE):
+        key, value = column_name(member[2]), member[3] or ""
+        if key == column_name(options.reply_column) if options.reply_column else side_of(key) is Role.BOT:
+            marks.add(member[1])
+        elif key in SPEAKER_COLUMNS and (
+            plain(value) in map(plain, options.bot) if options.bot else exact_role(value) is Role.BOT
+        ):
+            marks.add(member[0])
+    if (pair := _PAIR.match(text[:_SAMPLE].lstrip())) and not exact_role(pair[1]):
+        marks.add(pair[2])
+    return max(map(text.count, sorted(marks)[:10]), default=0)
 
 
 def _skip_space(text: str, position: int) -> int:

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from statistics import median, mode
 
 from eliza.corpus.account import Account
+from eliza.corpus.exports import undressed
 from eliza.corpus.lines import Kind, Line, is_name, read_line
 from eliza.corpus.model import NoDialogueError, ReadOptions
 from eliza.corpus.names import (
@@ -40,7 +41,8 @@ def read_labelled(
     placed: Iterable[tuple[str, str]], name: str, options: ReadOptions, account: Account
 ) -> Iterator[Dialogue]:
     """The conversations in lines of text, each of which comes after its place."""
-    lines = _without_cast_lists(_in_usual_form(_without_cue_numbers([read_line(*line) for line in placed])))
+    lines = [read_line(*line) for line in undressed(placed, account)]
+    lines = _without_cast_lists(_in_usual_form(_without_cue_numbers(lines)))
     sections = _sections(lines, _speakers(lines, options), account)
     _note_stray_speakers([speech for section in sections for speech in section], account)
     if not sections:

@@ -51,7 +51,10 @@ _LABEL = _pattern(
     rf"{_BOLD}{_NAME}{_BOLD}(?:,? ?(?:[-–] )?(?P<stamp>{_STAMP}))?{_MANNER}{_BOLD}"
     r" ?(?:(?<!\d):|:(?!\d\d)|：)(?!//)(?:\*\*|__)?"
 )
-_PHONE_LABEL = _pattern(r"[\u202a~]?(?P<name>\+\d[\d ()-]{6,20})\u202c?:")
+_CONTACT_LABEL = _pattern(  # after a timestamp only: a phone number, or a name that starts with a symbol
+    r"(?:~ ?)?(?P<name>\+\d[\d ()-]{6,20}"
+    r"|(?:(?<=~)\w|(?<=~ )\w|[@\u2600-\u2bff\U0001f000-\U0001faff])[^:]{0,39}):(?= |$)"
+)
 _MARKED_LABELS = (
     _pattern(r"<(?:v(?:\.\w+)? )?(?P<name>[^\W\d][^<>/]{0,39})>(?!.*</(?!v>))"),  # IRC and WebVTT
     _pattern(  # the speech follows on the next line
@@ -63,6 +66,7 @@ _ROLE_LABELS = (  # forms too loose for any name but a known one
     _pattern(rf"(?:#{{1,6}} )?{_BOLD}{_NAME}:?{_BOLD}:?$"),
     _pattern(r"\[(?P<name>[^\[\]]{1,40})\]:?"),
     _pattern(rf"(?:#{{2,6}} )?{_NAME}(?: ?>| [-–—] |(?<=[^\W\d]): )"),
+    re.compile(r"(?P<name>[^\W\d_a-z]{3,20})\. "),  # as in a play
 )
 _STAMP_IN_SPEECH = _pattern(rf"^(?:{_BRACKETED}|\d\d:\d\d:\d\d(?= ))|(?<= ){_BRACKETED}$|</v>$")
 _ONLY_TIME = _pattern(rf"{_BRACKETED}|{_CLOCK} --> {_CLOCK}.*|(?=.*:.*:|{_DATE}|0){_TIME}")
@@ -74,7 +78,7 @@ _HEADING = re.compile(r"[#*\[ ]*(\w+) (?:#|no\.? ?|nr\.? ?)?\d{1,6}(?:[\]*]*|(?:
 
 def read_line(place: str, raw: str) -> Line:
     text = printable(raw) if "\x1b" in raw else raw  # a talk captured from a terminal has its colour codes
-    text = text.replace("\u200e", "").strip()  # chat apps sprinkle direction marks over their exports
+    text = text.strip()
     line = Line(Kind.TEXT, place, text, indented=raw[:1] in (" ", "\t"))
     if not text:
         return line._replace(kind=Kind.BLANK)
@@ -103,7 +107,7 @@ def _labelled(line: Line, head: str) -> Line | None:
     lead = _LEAD.match(head)
     start = lead.end() if lead else 0
     stamped = bool(lead and lead["stamp"])
-    for pattern in (*_MARKED_LABELS, _LABEL, *_ROLE_LABELS, *(_PHONE_LABEL, _BARE_LABEL) * stamped):
+    for pattern in (*_MARKED_LABELS, _LABEL, *_ROLE_LABELS, *(_CONTACT_LABEL, _BARE_LABEL) * stamped):
         if not (found := pattern.match(head, start)):
             continue
         name, parts = found["name"].strip(), found.groupdict()
@@ -121,7 +125,7 @@ def _labelled(line: Line, head: str) -> Line | None:
             speech=speech,
             marked=marked or head[start] == "<",
             listed=bool(lead) and not stamped,
-            loose=pattern is not _LABEL and pattern is not _PHONE_LABEL and not found[0].rstrip("*_ ").endswith(":"),
+            loose=pattern not in (_LABEL, _CONTACT_LABEL) and not found[0].rstrip("*_ ").endswith(":"),
         )
     return None
 

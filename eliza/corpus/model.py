@@ -17,6 +17,11 @@ class NoDialogueError(TranscriptError):
     """A file or sheet that is no transcript at all. Among others that are, it is passed over with a warning."""
 
 
+def check_limit(count: int, limit: int, unit: str, name: str) -> None:
+    if count > limit:
+        raise TranscriptError(f"{name}: with this file, the transcripts pass the limit of {limit:,} {unit}")
+
+
 @dataclass(frozen=True, slots=True)
 class Exchange:
     """What the user said, and the reply. A taught reply is one that the user gave as a correction."""

@@ -75,13 +75,14 @@ TEXT_COLUMNS = _names("""
 """)
 SPEAKER_COLUMNS = _names("""
     speaker speaker_name speaker_label speaker_role role interlocutor from author sender sender_type who actor
+    sender_name author_name
     mowca rozmowca rola kto siaradwr sprecher rolle locuteur hablante
 """)
 USER_COLUMNS = _names("input prompt query instruction request context q")
 REPLY_COLUMNS = _names("reply response output completion reference a ymateb reponse respuesta")
 CONVERSATION_COLUMNS = frozenset(
     name + ending
-    for name in HEADINGS | {"conv", "convo", "thread", "ticket"}
+    for name in HEADINGS | {"chat session", "conv", "convo", "thread", "ticket"}
     for ending in ("", " id", "id", " no", " nr", " number", " name")
 ) | _names("id_rozmowy nr_rozmowy")
 USER_ID_COLUMNS = _names("user_id client_id patient_id customer_id")  # of a table of pairs with no conversation column
@@ -89,7 +90,10 @@ ORDER_COLUMNS = _names("""
     utterance_id utterance_idx utterance_index utterance_number turn turn_id turn_no turn_number turn_index turn_idx
     order seq sequence position
 """)
-TIME_COLUMNS = _names("timestamp time datetime date_time created_at created sent_at date czas amser")
+TIME_COLUMNS = _names("""
+    timestamp timestamp_ms ts time datetime date_time created_at created create_time sent_at sent date
+    czas amser dyddiad datum zeit
+""")
 
 # These hold the speaker, or the text, only where no column above does.
 LESSER_SPEAKER_COLUMNS = _names("name person participant character user username user_name speaker_id osoba enw")

@@ -10,12 +10,12 @@ from eliza.corpus.delimited import delimited_rows, is_labelled, is_table, unquot
 from eliza.corpus.labelled import numbered_lines, read_labelled
 from eliza.corpus.model import (
     MAX_BYTES,
-    MAX_EXCHANGES,
     MAX_LINES,
     NoDialogueError,
     ReadOptions,
     Transcript,
     TranscriptError,
+    check_limit,
 )
 from eliza.corpus.names import plain
 from eliza.corpus.records import read_json
@@ -26,6 +26,7 @@ from eliza.corpus.workbook import read_workbook
 from eliza.files import decode, normalise, read_bytes
 
 _STARTS_AS_JSON = re.compile(r'\s*(\[\s*){0,3}(\{\s*"|\[\s*"[^"\n]*"\s*,)')
+_GARBLED = re.compile("Ã[\x80-\xbf]|â€|Ä[…‡™]|Å[‚„›º¼µ·]")  # UTF-8 that some program once took for a code page
 _OTHER_FORMATS = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "rich text",
@@ -57,7 +58,7 @@ def read_all(paths: Iterable[str | Path], options: ReadOptions, account: Account
         raise TranscriptError(f"{listed(both)} is given as both --bot and --user")
     transcripts: list[Transcript] = []
     seen: set[Path] = set()
-    size = exchanges = 0
+    size = 0
     for given in paths:
         before = len(transcripts), len(account.passed_over), len(seen)
         repeated = False
@@ -68,7 +69,7 @@ def read_all(paths: Iterable[str | Path], options: ReadOptions, account: Account
                 continue
             seen.add(source.path.resolve())
             data = read_bytes(source.path, limit=MAX_BYTES)
-            _check_limit(size := size + len(data), MAX_BYTES, "bytes", source.name)
+            check_limit(size := size + len(data), MAX_BYTES, "bytes", source.name)
             try:
                 found = read_data(data, source.name, options, account)
             except NoDialogueError as error:
@@ -76,8 +77,7 @@ def read_all(paths: Iterable[str | Path], options: ReadOptions, account: Account
                     raise
                 account.passed_over.append(str(error))
                 continue
-            exchanges += sum(len(transcript.exchanges) for transcript in found)
-            _check_limit(exchanges, MAX_EXCHANGES, "exchanges", source.name)
+            account.exchanges += sum(len(transcript.exchanges) for transcript in found)
             account.files += 1
             transcripts += found
         if len(transcripts) == before[0] and not repeated:
@@ -89,7 +89,10 @@ def read_all(paths: Iterable[str | Path], options: ReadOptions, account: Account
 
 def read_data(data: bytes, name: str, options: ReadOptions, account: Account) -> list[Transcript]:
     """The conversations in the bytes of one file."""
-    dialogues = list(_dialogues(data, name, options, account))
+    dialogues, exchanges = [], 0
+    for dialogue in _dialogues(data, name, options, account):
+        account.check_room(exchanges := exchanges + len(dialogue.exchanges), name)
+        dialogues.append(dialogue)
     transcripts = [
         Transcript(f"{name}#{label}" if len(dialogues) > 1 else name, tuple(dialogue.exchanges))
         for label, dialogue in zip(_distinct_labels(dialogues), dialogues, strict=True)
@@ -100,6 +103,7 @@ def read_data(data: bytes, name: str, options: ReadOptions, account: Account) ->
             f"{name}: found no exchange, which is a turn of the user's and then one of the bot's. "
             "If the speakers have other names, give --user NAME and --bot NAME."
         )
+    _note_garbling(transcripts, account)
     return transcripts
 
 
@@ -116,7 +120,7 @@ def _dialogues(data: bytes, name: str, options: ReadOptions, account: Account) -
     named_as_json = suffix in (".json", ".jsonl", ".ndjson")
     if _STARTS_AS_JSON.match(text) or (named_as_json and re.search(r"(?m)^[ \t]*[\[{]", text[:4096])):
         return read_json(text, name, options, account)
-    _check_limit(text.count("\n"), MAX_LINES, "lines", name)
+    check_limit(text.count("\n"), MAX_LINES, "lines", name)
     text = normalise(text)
     named_as_table = suffix in (".csv", ".tsv", ".tab")
     if is_table(text, options) or (named_as_table and not is_labelled(text)):
@@ -138,9 +142,11 @@ def _distinct_labels(dialogues: list[Dialogue]) -> list[str]:
     return labels if max(Counter(labels).values(), default=1) == 1 else [str(n + 1) for n in range(len(labels))]
 
 
-def _check_limit(count: int, limit: int, unit: str, name: str) -> None:
-    if count > limit:
-        raise TranscriptError(f"{name}: with this file, the transcripts pass the limit of {limit:,} {unit}")
+def _note_garbling(transcripts: list[Transcript], account: Account) -> None:
+    for transcript in transcripts:
+        texts = (text for exchange in transcript.exchanges for text in (exchange.user, exchange.reply))
+        if any(not text.isascii() and _GARBLED.search(text) for text in texts):
+            account.assume("conversations with garbled letters, such as Ã© for é, read as they stand", transcript.name)
 
 
 def _check_flags_used(options: ReadOptions, account: Account) -> None:

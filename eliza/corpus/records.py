@@ -1,13 +1,15 @@
 """JSON transcripts. Objects that hold lists are opened until flat records remain, and those are read as a table."""
 
+import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from eliza.corpus.account import Account, listed
 from eliza.corpus.columns import Row, column_name, holds_speech, is_header
-from eliza.corpus.documents import json_values
+from eliza.corpus.documents import count_replies, json_values
 from eliza.corpus.labelled import read_labelled
 from eliza.corpus.model import NoDialogueError, ReadOptions, TranscriptError
 from eliza.corpus.names import CONVERSATION_COLUMNS, HEADINGS, REPLY_COLUMNS, SPEAKER_COLUMNS, USER_COLUMNS, exact_role
@@ -21,11 +23,13 @@ MAX_KEYS = 200  # different ones, among the records of one list
 _LISTS = HEADINGS | {
     "messages", "chat messages", "conversations", "turns", "utterances", "exchanges", "pairs", "contents", "history",
 }  # fmt: skip
+_MESSENGER = {"sender_name", "timestamp_ms"}
 
 Placed = tuple[str, Any]
 
 
 def read_json(text: str, name: str, options: ReadOptions, account: Account) -> Iterator[Dialogue]:
+    account.check_room(count_replies(text, options), name)
     values = list(json_values(text, name))
     if values and is_exact_header(values[0][1]):
         return iter(read_exact(values))
@@ -154,13 +158,14 @@ class _Walk:
             if _is_tool_result(record):
                 self.account.skip("system and tool turns", where)
             elif any(cells := [self._cell(where, key, record.get(key)) for key in keys]):
-                rows.append(Row(where, cells))
+                rows.append(Row(where, list(map(_ungarbled, cells)) if record.keys() >= _MESSENGER else cells))
         return read_table(rows, place, self.options, self.account, keyed=True)
 
     def _cell(self, place: str, key: str, value: Any, depth: int = 0) -> str:
         """A value as text. Speech may come as a list of parts, and a speaker as an object."""
         if not isinstance(value, dict | list):
-            return _as_text(value)
+            is_missing = isinstance(value, float) and math.isnan(value)  # as pandas writes an empty cell
+            return "" if is_missing else _as_text(value)
         is_speech = holds_speech(key) or key == self.options.text_column
         if depth < MAX_DEPTH and isinstance(value, list) and is_speech:
             return " ".join(filter(None, (self._cell(place, key, part, depth + 1).strip() for part in value)))
@@ -176,6 +181,13 @@ class _Walk:
 def _as_text(value: object) -> str:
     """Half of an emoji, which JSON can spell and no encoding can, becomes a replacement mark."""
     return "" if value is None else re.sub("[\ud800-\udfff]", "\ufffd", re.sub("\r\n?", "\n", str(value)))
+
+
+def _ungarbled(text: str) -> str:
+    """Facebook's and Instagram's exports spell each byte of UTF-8 as a letter of its own."""
+    with suppress(UnicodeError):
+        return text.encode("latin-1").decode()
+    return text
 
 
 def _is_pair(value: Any) -> bool:

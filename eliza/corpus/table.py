@@ -2,27 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 
-from eliza.corpus.account import Account
-from eliza.corpus.columns import Layout, Row, find_layout
+from eliza.corpus.account import Account, listed
+from eliza.corpus.columns import HEADER_WITHIN, Layout, Row, find_layout
 from eliza.corpus.labelled import read_labelled
 from eliza.corpus.model import Exchange, NoDialogueError, ReadOptions, TranscriptError
 from eliza.corpus.names import plain
+from eliza.corpus.order import in_order
 from eliza.corpus.turns import Dialogue, Turn, exchanges_of, whole
 from eliza.files import normalise
 
 # What a spreadsheet leaves of an utterance that began with "-" or "=", having taken it for a formula.
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#ERROR!", "#NAZWA?", "#NOM?"}
+_MISSING = {"NaN", "NULL", "\\N", "<NA>"}  # what databases and data frames write in an empty cell
 _TOTALS = {"total", "totals", "grand total", "sum", "razem", "suma", "cyfanswm", "summe", "gesamt"}
+_RUNS_WITHIN = 5_000  # rows
 
 
 def read_table(
-    raw: Iterable[Row], name: str, options: ReadOptions, account: Account, *, keyed: bool = False
+    raw: Sequence[Row], name: str, options: ReadOptions, account: Account, *, keyed: bool = False
 ) -> Iterator[Dialogue]:
-    tidied = (Row(row.place, [normalise(cell).strip() for cell in row.cells]) for row in raw)
-    rows = [row for row in tidied if any(row.cells) and (keyed or not _is_markdown_rule(row))]
+    if len(raw) > account.room:
+        account.check_room(_count_pairs(raw, options, keyed=keyed), name)
+    rows = list(_tidied(raw, keyed=keyed))
     if not rows:
         raise NoDialogueError(f"{name}: is empty")
     if not keyed and all(sum(map(bool, row.cells)) == 1 and len(row.cells) == len(rows[0].cells) for row in rows):
@@ -35,14 +39,34 @@ def read_table(
     if not keyed and rows[start:] and _is_total(rows[-1]):
         account.skip("rows of totals", rows.pop().place)
     by_turns = layout.pairs and _takes_turns(rows[start:], layout)
-    for label, group in _conversations(rows[start:], None if keyed else header, layout):
-        ordered = _in_order(group, layout, account)
+    conversations = _conversations(rows[start:], None if keyed else header, layout)
+    if header and not layout.conversation and len(conversations) == 1:
+        _note_grouping(rows[start:], header, layout, account)
+    for label, group in conversations.items():
+        ordered = in_order(group, layout, account)
         if by_turns:
             yield Dialogue(label, exchanges_of(list(_sides(ordered, layout, account)), ReadOptions(), account))
         elif layout.pairs:
             yield Dialogue(label, list(whole((_pair(row, layout, account) for row in ordered), account)))
         else:
             yield Dialogue(label, exchanges_of(list(_turns(ordered, layout, account)), options, account))
+
+
+def _tidied(raw: Iterable[Row], *, keyed: bool) -> Iterator[Row]:
+    rows = (Row(row.place, [normalise(cell).strip() for cell in row.cells]) for row in raw)
+    return (row for row in rows if any(row.cells) and (keyed or not _is_markdown_rule(row)))
+
+
+def _count_pairs(raw: Sequence[Row], options: ReadOptions, *, keyed: bool) -> int:
+    """The rows that hold both sides of an exchange, counted with no more than the top of the table read."""
+    top = list(islice(_tidied(raw, keyed=keyed), 5 * HEADER_WITHIN))
+    if all(sum(map(bool, row.cells)) == 1 for row in top):
+        return 0
+    _, header, layout = find_layout(top, options, keyed=keyed)
+    if not layout.pairs:
+        return 0
+    first, second, last = layout.first, layout.second, max(layout.first, layout.second)
+    return sum(1 for _, cells in raw if len(cells) > last and cells[first] and cells[second]) - bool(header)
 
 
 def _is_markdown_rule(row: Row) -> bool:
@@ -67,7 +91,7 @@ def _sides(rows: list[Row], layout: Layout, account: Account) -> Iterator[Turn]:
                 yield Turn(speaker, _speech(row, column, account), row.place)
 
 
-def _conversations(rows: list[Row], header: Row | None, layout: Layout) -> Iterable[tuple[str, list[Row]]]:
+def _conversations(rows: list[Row], header: Row | None, layout: Layout) -> dict[str, list[Row]]:
     """The rows of each conversation. Where no column names it, a new header or a turn count begun anew starts one."""
     groups: dict[str, list[Row]] = {}
     key = [""] * len(layout.conversation)
@@ -86,35 +110,22 @@ def _conversations(rows: list[Row], header: Row | None, layout: Layout) -> Itera
         elif (group := groups.get(str(count))) and _begins_anew(row, group, layout):
             count += 1
         groups.setdefault("/".join(key) if key else str(count), []).append(row)
-    return groups.items()
+    return groups
+
+
+def _note_grouping(rows: list[Row], header: Row, layout: Layout, account: Account) -> None:
+    """A column of some other name may tell conversations apart: each of its values stands in one run of rows."""
+    for column in sorted(set(range(layout.width)) - {layout.first, layout.second, layout.taught}):
+        runs = [value for value, _ in groupby(filter(None, (row.cell(column) for row in rows[:_RUNS_WITHIN])))]
+        if 1 < len(runs) == len(set(runs)) <= len(rows[:_RUNS_WITHIN]) // 2 and column != layout.time:
+            named = listed([header.cell(column) or str(column + 1)])
+            account.assume(f"tables read as one conversation (else give --conversation-column {named})", header.place)
+            return
 
 
 def _begins_anew(row: Row, group: list[Row], layout: Layout) -> bool:
     turn = row.cell(layout.order)
     return turn in ("0", "1") and turn == group[0].cell(layout.order) != group[-1].cell(layout.order)
-
-
-def _in_order(rows: list[Row], layout: Layout, account: Account) -> list[Row]:
-    """The rows by turn number or, failing that, by date and time, so that a table sorted some other way still reads."""
-    keys = _numbers(rows, layout.order) or _moments(rows, layout.time)
-    if keys == sorted(keys):
-        return rows
-    account.assume("conversations whose rows were put in order of turn number or time", rows[0].place)
-    places = range(len(rows))[:: -1 if keys == sorted(keys, reverse=True) else 1]  # newest first: ties too
-    return [rows[index] for index in sorted(places, key=keys.__getitem__)]
-
-
-def _numbers(rows: list[Row], column: int | None) -> list[float]:
-    cells = [row.cell(column) for row in rows]
-    usable = all(re.fullmatch(r"[0-9]{1,15}(\.0)?", cell) for cell in cells) and len(set(cells)) == len(cells)
-    return list(map(float, cells)) if usable else []
-
-
-def _moments(rows: list[Row], column: int | None) -> list[float]:
-    try:
-        return [datetime.fromisoformat(row.cell(column)).timestamp() for row in rows]
-    except (ValueError, OverflowError, OSError):
-        return []
 
 
 def _pair(row: Row, layout: Layout, account: Account) -> tuple[Exchange, str]:
@@ -141,5 +152,8 @@ def _turns(rows: list[Row], layout: Layout, account: Account) -> Iterator[Turn]:
 def _speech(row: Row, column: int, account: Account) -> str:
     if row.cell(column) in _SPREADSHEET_ERRORS:
         account.skip("cells that hold a spreadsheet error, such as #NAME?", row.place)
+        return ""
+    if row.cell(column) in _MISSING:
+        account.skip("cells that stand for no value, such as NULL", row.place)
         return ""
     return row.cell(column)

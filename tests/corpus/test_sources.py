@@ -36,12 +36,28 @@ def test_what_is_not_there_is_refused(read):
         read("a.txt", "%PDF-1.7")
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_BYTES", 20), ("MAX_EXCHANGES", 1)])
+@pytest.mark.parametrize(("limit", "value"), [("reader.MAX_BYTES", 20), ("account.MAX_EXCHANGES", 1)])
 def test_the_limits_hold_for_all_files_together(read, monkeypatch, limit, value):
-    monkeypatch.setattr(f"eliza.corpus.reader.{limit}", value)
+    monkeypatch.setattr(f"eliza.corpus.{limit}", value)
     assert read("a.txt", "User: a\nBot: b\n") == read("b.txt", "User: a\nBot: b\n")
     with pytest.raises(TranscriptError, match=f"b.txt: .*the limit of {value} "):
         read(".")
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "exchange", "fault"),
+    [
+        ("a.jsonl", "", '{"user": "a", "reply": "b"}\n', "{"),
+        ("a.jsonl", "", '{"messages":[{"role":"user","content":"a"},{"role":"assistant","content":"b"}]}\n', "{"),
+        ("a.jsonl", "", '["a", "b"]\n', "{"),
+        ("a.csv", "Title,\nuser,reply\n", "a,b\n", "a,,c\n"),
+    ],
+)
+def test_too_many_exchanges_are_refused_before_any_is_read(read, monkeypatch, name, top, exchange, fault):
+    monkeypatch.setattr("eliza.corpus.account.MAX_EXCHANGES", 300)
+    assert sum(map(len, read(name, top + exchange * 300))) == 300
+    with pytest.raises(TranscriptError, match="the limit of 300 exchanges"):
+        read(name, top + exchange * 301 + fault)
 
 
 def test_too_many_lines_are_refused_before_any_is_read(read):
