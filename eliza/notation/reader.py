@@ -68,8 +68,8 @@ def read(text: str, read_list: ReadList | None = None) -> Reading:
         return Reading(None, [Fault(stray.line, stray.column, message, "start a comment with ;")], [])
     script = _Reader(syntax, read_list).script()
     found = faults(script, syntax.faults)
-    if syntax.too_deep:  # names that lead nowhere may be in the part that was not read
-        return Reading(None, found[: found.index(syntax.too_deep) + 1], [])
+    if syntax.stop:  # names that lead nowhere may be in the part that was not read
+        return Reading(None, found[: found.index(syntax.stop) + 1], [])
     return Reading(script, found, [])
 
 
@@ -105,7 +105,7 @@ class _Reader:
         opening, nodes = self.opening()
         found: dict[str, list[Any]] = {"entries": []} | {field: [] for field, _ in self.forms.values()}
         after_stray = False
-        for node in nodes:
+        for node in (each for outer in nodes for each in self.parted(outer)):
             if isinstance(node, Atom):
                 if not after_stray:
                     self.rules.stray(node, "outside brackets", "start a comment with ;")
@@ -126,6 +126,24 @@ class _Reader:
             closing=self.syntax.closing(),
             **{field: tuple(values) for field, values in found.items()},
         )
+
+    def parted(self, node: Node) -> list[Node]:
+        """An entry that lacks its `)` swallows those below it, if a later one has a `)` too many. This parts them."""
+        if isinstance(node, Atom) or not node.items or head(node).startswith("@") or head(node) == "MEMORY":
+            return [node]
+        for index, inner in enumerate(node.items[1:], 1):
+            if (
+                isinstance(inner, Form)
+                and inner.column <= node.column
+                and len(inner.items) > 1
+                and isinstance(first := inner.items[0], Atom)
+                and first.kind == "word"
+                and any(isinstance(each, Form) or each.kind == "=" for each in inner.items)
+            ):
+                self.fault(node, "this ( is never closed", f"add a ) before line {inner.line}")
+                self.syntax.fault_at_end(node, "this ) is one too many", f"move it to the entry on line {node.line}")
+                return [node._replace(items=node.items[:index]), *node.items[index:]]
+        return [node]
 
     def opening(self) -> tuple[Template, list[Node]]:
         """The greeting, and what follows it and its optional START."""

@@ -12,6 +12,7 @@ from eliza.script.faults import Fault
 from eliza.script.note import Note
 
 MAX_DEPTH = 32
+MAX_UNPAIRED = 1_000  # brackets, each of which is a fault to report
 
 # A RUN is the atoms that stand together on a line, and a LEAF a form that holds just one RUN. Lark's cost is by the
 # token, so taking them whole, and cutting them with _ATOM, loads a script in half the time.
@@ -106,8 +107,8 @@ class Syntax:
     def __init__(self, text: str) -> None:
         self.extended = _SETTINGS_FIRST.match(text) is not None
         self.faults: list[Fault] = []
-        self.too_deep: Fault | None = None  # reading stops before the form that this is in
-        self._lines = text.split("\n")
+        self.stop: Fault | None = None  # the limit at which reading stopped, if it did
+        self._text, self._lines = text, text.split("\n")
         self._comments: deque[Token] = deque()
         self._noted_line = 0
         parser = _parser(self.extended)
@@ -118,6 +119,11 @@ class Syntax:
 
     def fault(self, place: Node | Token, message: str, fix: str = "") -> None:
         self.faults.append(Fault(place.line or 0, place.column or 0, message, fix))
+
+    def fault_at_end(self, form: Form, message: str, fix: str) -> None:
+        """A fault at the form's `)`, unless that is one that mending supplied."""
+        if self._text[form.end - 1 : form.end] == ")":
+            self.faults.append(Fault(form.end_line, form.end - 1 - self._text.rfind("\n", 0, form.end), message, fix))
 
     def note(self, form: Form, *, whole: bool = True) -> Note:
         """Claim the comments above a form and the one that ends its first line; if `whole`, those inside it too.
@@ -150,16 +156,22 @@ class Syntax:
         return line > 1 and not self._lines[line - 2].strip()
 
     def _code(self, tokens: Iterable[Token]) -> list[Token]:
-        """The tokens less the comments, as far as a line that on its own nests too deeply."""
+        """The tokens less the comments, up to a line that on its own nests too deeply, or too many lone brackets."""
         code: list[Token] = []
-        depth, line = 0, None
+        depth = opened = stray = 0
+        line = None
         for token in tokens:
             (self._comments if token.type == "COMMENT" else code).append(token)
             if token.type == "UNCLOSED":
                 self.fault(token, "this quotation mark is never closed", 'end the text with " on the same line')
-            depth = depth * (token.line == line) + (token.type == "OPEN") - (token.type == "CLOSE")
-            line = token.line
+            step = (token.type == "OPEN") - (token.type == "CLOSE")
+            depth, line = max(0, depth * (token.line == line) + step), token.line
+            opened, stray = max(0, opened + step), stray + (opened + step < 0)
             if depth > MAX_DEPTH:
+                break
+            if opened + stray > MAX_UNPAIRED:
+                self.fault(token, f"more than {MAX_UNPAIRED:,} brackets have no partner, so reading stops here")
+                self.stop = self.faults[-1]
                 break
         return code
 
@@ -189,7 +201,7 @@ class Syntax:
             if depth + (token.type == "LEAF") > MAX_DEPTH:
                 self.faults = [fault for fault in self.faults if fault[:2] < (tokens[start].line, tokens[start].column)]
                 self.fault(token, f"brackets nest more than {MAX_DEPTH} deep", "is a ) missing above?")
-                self.too_deep = self.faults[-1]
+                self.stop = self.faults[-1]
                 return tokens[:start]
         return tokens
 
@@ -197,9 +209,15 @@ class Syntax:
         """Guess by indentation where the missing `)`s belong: before a `(` that starts a line no further in."""
         closed: list[Token] = []
         opened: list[Token] = []
+        hiding = {each.line: each for each in self._comments if each.count(")") > each.count("(")}
 
         def close() -> None:
-            self.fault(opened.pop(), "this ( is never closed", "add a )")
+            bracket = opened.pop()
+            if comment := hiding.get(closed[-1].line):
+                fix = 'put a ; that is meant as text in "quotes"' if self.extended else "in a reply, write a comma"
+                self.fault(comment, "this ; starts a comment, so the ) after it closes nothing", fix)
+            else:
+                self.fault(bracket, "this ( is never closed", "add a )")
             closed.append(Token.new_borrow_pos("CLOSE", ")", closed[-1]))
 
         for token in tokens:

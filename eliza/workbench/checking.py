@@ -34,7 +34,7 @@ def check(name: str, encoding: str | None = None) -> Report:
     script, errors, warnings = read(file.text, file.read_list)
     warnings += [_placed(notice, name) for notice in notices]
     if script:
-        faulty = {fault.line for fault in errors}  # what was read there is a guess
+        faulty = {fault.line for fault in (*errors, *warnings)}  # what was read there is a guess
         warnings += [fault for fault in lint(script, file.text) if fault.line not in faulty]
     findings = [Finding(fault, "error") for fault in errors] + [Finding(fault, "warning") for fault in warnings]
     return Report(name, file.text, sorted(findings))

@@ -114,6 +114,12 @@ def test_a_script_cannot_act_on_the_terminal(cli, save):
         (MODERN + '(@rewrite (@include "l" 1 2)) (a ((b) (X))) (@list "l" """\nb\tc""")', "always replaced by c"),
         (MODERN + '(@rewrite (@include "l" 1 2)) (@list "l" """\nb c""")', "adds nothing"),
         (MODERN + I_YOU + "(@words (@tag t) b) (@rewrite (c (/ t) = 2)) (a ((i) (X)))", "always replaced"),
+        (
+            MODERN + I_YOU + "(@rewrite (b 1 = c 2)) (a ((0 i am 0) (X)))",
+            "only where a rewrite copies it, as on line 4",
+        ),
+        (MODERN + I_YOU + "(@table t (c- = g-)) (@rewrite (b 1 = c (2 t))) (a ((0 i am) (X)))", "else it is replaced"),
+        (MODERN + I_YOU + "(@table t (c- = g-)) (@rewrite (co = (1 t))) (a ((0 i am) (X)))", "always replaced"),
         (MODERN + "(@rewrite (b = c) (B = d))", "rewrite never applies"),
         (MODERN + "(@table t (c- = g-) (c- = k-))", "row never applies"),
         (MODERN + '(@words (@tag t) "a lot")', "takes single words"),
@@ -152,6 +158,7 @@ def test_what_never_fires_gets_one_warning(findings, text, says):
         (MODERN + I_YOU + '(b = "i am") (a ((a i am) (HIT)))', ["a b"]),
         (MODERN + I_YOU + "(@rewrite (b i)) (a ((a b i) (HIT)))", ["a b i"]),
         (MODERN + I_YOU + "(@rewrite (b 1 = 2)) (a ((a i) (HIT)))", ["a b i"]),
+        (MODERN + I_YOU + "(@rewrite (b 1 = c 2)) (a ((0 c i) (HIT)))", ["a b i"]),
         (MODERN + I_YOU + "(@words (@tag t) i) (@rewrite (b (/ t) = 2)) (a ((a i) (HIT)))", ["a b i"]),
         (MODERN + "(was = x) (@rewrite (-am = -as)) (a ((a was) (HIT)))", ["a wam"]),
         (MODERN + "(go = x) (@table t (c- = g-)) (@rewrite (co = (1 t))) (a ((a go) (HIT)))", ["a co"]),
@@ -180,3 +187,37 @@ def test_bundled_scripts_are_clean_and_formatted(run, path):
 @pytest.mark.parametrize("name", ["doctor-1966.txt", "turing-palindrome.txt", "turing-equal-number.txt"])
 def test_published_scripts_raise_no_false_alarm(run, shared, name):
     assert run("check", "--strict", shared(f"conformance/scripts/{name}")).exit_code == 0
+
+
+def _places(found):
+    return [(each["line"], each["column"], each["message"]) for each in found]
+
+
+def test_a_missing_bracket_is_found_though_a_later_one_makes_up_the_count(findings):
+    assert _places(findings(OLD + "(A ((0) (X))\n(B (=C))\n(D = E)\n(F ((0) (=B))))\n")) == [
+        (4, 1, "this ( is never closed"),
+        (5, 4, "C is not a keyword"),
+        (7, 15, "this ) is one too many"),
+    ]
+
+
+def test_a_semicolon_in_a_reply_is_one_fault(findings):
+    assert _places(findings(MODERN + "(a ((0) (Well; go on.)))\n(b (=a))\n")) == [
+        (4, 14, "this ; starts a comment, so the ) after it closes nothing")
+    ]
+
+
+@pytest.mark.parametrize("brackets", ["(\n" * 100_000, ")" * 100_000], ids=["open", "closing"])
+def test_reading_stops_after_too_many_lone_brackets(brackets):
+    with pytest.raises(eliza.ScriptError) as refusal:
+        eliza.parse(MODERN + brackets)
+    assert len(refusal.value.faults) == 1001
+    assert "more than 1,000 brackets" in refusal.value.faults[-1].message
+
+
+def test_a_line_in_haydens_format_gets_one_warning(findings):
+    text = "key: xnone\ndecomp: *\nreasmb: goto\nreasmb: Go on.\nkey: thank you\ndecomp: *\nreasmb: Welcome\n"
+    assert _places(findings(text)) == [
+        (3, 1, "this goto names no key, so the line is skipped"),
+        (5, 1, "only a goto can reach the key thank you"),
+    ]

@@ -120,6 +120,8 @@ class Translation:
         wrong = [number for number in _PART.findall(reply.value) if len(number) > 9 or not 1 <= int(number) <= parts]
         if not reply.words:
             outline.skip(reply, f"this {reply.tag} is empty")
+        elif reply.value == "goto":
+            outline.skip(reply, "this goto names no key")
         elif (target := _target(reply)) and _key(target) not in self._keys:
             fix = outline.suggestion(target, (line.words[0] for line in self._keys.values()))
             outline.skip(reply, f"there is no key {shown(target)}", fix)

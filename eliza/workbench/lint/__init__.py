@@ -1,4 +1,4 @@
-"""Warnings of what loads but never fires. Each is certain: where a rule might fire for some input, nothing is said."""
+"""Warnings of what loads but never fires. Each is certain, or else names the one way in which the rule may fire."""
 
 from eliza.script.faults import Fault
 from eliza.script.model import Script

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from eliza.engine.alike import Alike
+from eliza.engine.tables import Tables
 from eliza.script.language import Include, Options, Rewrite, WordList, word_or_affix
 from eliza.script.model import Script
 from eliza.script.note import Note
@@ -46,7 +47,9 @@ class Supply:
         self._removals: dict[str, Removal] = {}
         self._words: set[str] = set()  # that something writes into the text, or leaves there
         self._affixes: set[Affix] = set()  # likewise, of any word that has one
-        self._anything = False
+        self._copies: dict[str | None, Note] = {}  # rewrites that copy a `1`, by the words that they write beside it
+        self._tables = Tables(script.tables, script.settings)
+        self._table_names = {self._key(table.name) for table in script.tables}
         self._gather()
         self._affix_shapes = {(len(affix.text), affix.ending) for affix in self._affixes}
 
@@ -68,7 +71,9 @@ class Supply:
         tags = {self._key(tag): True for options in self.options for tag in options.tags}
         for entry in self._script.entries:
             for tag in map(self._key, entry.tags):
-                tags[tag] = tags.get(tag) or self.is_written(entry.word) or not self.removal(entry.word)
+                tags[tag] = (
+                    tags.get(tag) or bool(self.copier) or self.is_written(entry.word) or not self.removal(entry.word)
+                )
         return tags
 
     @cached_property
@@ -93,7 +98,18 @@ class Supply:
         """Whether a substitute, a rewrite or a PRE may put this word into the text."""
         plain = self._plain(word)
         affixes = (Affix(plain[-size:] if ending else plain[:size], ending) for size, ending in self._affix_shapes)
-        return self._anything or plain in self._words or not self._affixes.isdisjoint(affixes)
+        return plain in self._words or not self._affixes.isdisjoint(affixes)
+
+    @property
+    def copier(self) -> Note | None:
+        """A rewrite that copies any word at all, and so lets it past substitution."""
+        return next(iter(self._copies.values()), None)
+
+    def awaits_copy(self, neighbours: Iterable[Element]) -> bool:
+        """Whether a pattern's word stands where a rewrite puts the word that it copies, and so may be meant for it."""
+        elements = [word for each in neighbours for word in (each.words if isinstance(each, Group) else [each])]
+        words = {self._plain(word) for word in elements if isinstance(word, str)}
+        return not self._copies.keys().isdisjoint(words) or (None in self._copies and bool(words))
 
     def _plain(self, word: str) -> str:
         return self._alike.plain(self._key(word))
@@ -115,19 +131,33 @@ class Supply:
             self._write(item for item in action.template.items if isinstance(item, str))
 
     def _rewrite(self, rewrite: Rewrite, options: Options) -> None:
-        if rewrite.becomes is None:
-            self._write(rewrite.phrase)
-        for item in rewrite.becomes or ():
-            if not isinstance(item, Part):
-                self._write([item])
-            elif item.tables:
-                self._anything = True
-            else:
-                self._write(rewrite.phrase[item.number - 1 : item.number])
+        output = list(self._output(rewrite))
+        for index, element in enumerate(output):
+            if isinstance(element, int):
+                for beside in output[max(0, index - 1) : index] + output[index + 1 : index + 2] or [1]:
+                    for word in beside.words if isinstance(beside, Group) and beside.mark == "*" else [beside]:
+                        self._copies.setdefault(self._plain(word) if isinstance(word, str) else None, rewrite.note)
+        self._write(output)
         match rewrite:
             case Rewrite((str(word),), tuple(becomes)) if not (options.after or options.before or options.plain):
                 spelled = " ".join(item for item in becomes if isinstance(item, str))
                 self._removals.setdefault(self._key(word), Removal(spelled, rewrite.note))
+
+    def _output(self, rewrite: Rewrite) -> Iterator[Element]:
+        """What a rewrite writes, with `1` for a word that could be any."""
+        for item in rewrite.phrase if rewrite.becomes is None else rewrite.becomes:
+            if not isinstance(item, Part):
+                yield item
+                continue
+            for copied in rewrite.phrase[item.number - 1 : item.number]:
+                choices = copied.words if isinstance(copied, Group) and copied.mark == "*" else (copied,)
+                words = [word for word in choices if isinstance(word, str) and self.is_one_word(word)]
+                if not item.tables:
+                    yield copied
+                elif len(words) == len(choices) and self._table_names.issuperset(map(self._key, item.tables)):
+                    yield Group("*", (*words, *(self._tables.apply(item.tables, word.lower()) for word in words)))
+                else:
+                    yield 1
 
     def _write(self, elements: Iterable[Element]) -> None:
         for element in elements:
@@ -141,8 +171,6 @@ class Supply:
             elif isinstance(element, Group):
                 for tag in element.words:
                     self._write(self._tagged.pop(self._key(str(tag)), ()))
-            else:
-                self._anything = True
 
     @cached_property
     def _tagged(self) -> dict[str, list[Element]]:

@@ -48,8 +48,9 @@ class _Finder:
         return nearest(word, known) if self._suggestions <= MAX_SUGGESTIONS else ""
 
     def pattern(self, rule: Rule, *, is_cut: bool) -> Iterator[Fault]:
-        for element in rule.pattern:
-            if isinstance(element, str):
+        for index, element in enumerate(rule.pattern):
+            neighbours = rule.pattern[max(0, index - 1) : index] + rule.pattern[index + 1 : index + 2]
+            if isinstance(element, str) and not self.supply.awaits_copy(neighbours):
                 yield from self.words(rule.note, [element], is_cut)
             elif isinstance(element, Group):
                 words = list(map(str, element.words))
@@ -57,10 +58,10 @@ class _Finder:
                     message = f"a group with no {'words' if element.mark else '* or /'} never matches"
                     fix = "write (* WORD ...) for one of some words, or (/ TAG) for a tagged word"
                     yield self.fault(rule.note, words[0] if words else "(", message, fix)
-                elif element.mark == "*":
-                    yield from self.words(rule.note, words, is_cut)
-                else:
+                elif element.mark == "/":
                     yield from self.tags(rule.note, words)
+                elif not self.supply.awaits_copy(neighbours):
+                    yield from self.words(rule.note, words, is_cut)
 
     def words(self, note: Note, choices: list[str], is_cut: bool) -> Iterator[Fault]:
         """A word that is replaced by another of the same group does no harm."""
@@ -68,11 +69,16 @@ class _Finder:
         for word in choices:
             if self.supply.is_written(word):
                 continue
-            never = f"{shown(word)} never matches"
+            never, always = f"{shown(word)} never matches", "it is always"
+            if copier := self.supply.copier:
+                never, always = (
+                    f"{shown(word)} matches only where a rewrite copies it, as {where(copier)}",
+                    "else it is",
+                )
             if (removal := self.supply.removal(word)) and self.key(removal.becomes) not in keys:
                 fate = f"replaced by {shown(removal.becomes)}" if removal.becomes else "deleted"
                 fix = f"patterns see the text after substitution: write {shown(removal.becomes) or 'it without'}"
-                yield self.fault(note, word, f"{never}: it is always {fate} {where(removal.note)}", fix)
+                yield self.fault(note, word, f"{never}: {always} {fate} {where(removal.note)}", fix)
             elif reason := self.untypable(word, is_cut):
                 yield self.fault(note, word, f"{never}: {reason[0]}", reason[1])
 
