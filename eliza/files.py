@@ -74,6 +74,8 @@ def decode(
     """
     if encoding is not None:
         check_encoding(encoding)
+        if len("aa".encode(encoding)) > 3 and data.isascii() and b"\0" not in data and b"\n" in data:
+            encoding = None  # UTF-16 and UTF-32 end their lines with a zero byte, so this is plain ASCII
     if evident := _evident_encoding(data):
         return _decode_as(data, name, evident, "The file is damaged, or mixes two encodings.")
     if encoding is None and fallback and not data.isascii():

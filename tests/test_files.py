@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from eliza.files import FileError, read_text, write_text
+from eliza.files import FileError, decode, read_text, write_text
 
 TEXT = "(Dzień dobry)\n(Zażółć gęślą jaźń)\n"
 
@@ -90,3 +90,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     with pytest.raises(FileError, match="a: cannot be written: no space left"):
         write_text(tmp_path / "a", "two", overwrite=True)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["one"]
+
+
+def test_plain_ascii_ignores_a_wide_encoding():
+    assert decode(b"User: a\n", "a.txt", encoding="utf-16") == "User: a\n"

@@ -18,16 +18,21 @@ _UNDECODED = "[\udc80-\udcff]"
 def answer(script: Script, stream: io.BufferedReader, *, encoding: str | None, teletype: bool) -> None:
     """Reply to each line as it arrives. No line is a command or a quit word."""
     conversation, watch = Conversation(script), Watch()
-    for line in _decoded(_lines(stream), encoding):
+    for line in _decoded(_lines(stream, encoding), encoding):
         reply = conversation.reply(within_limit(line))
         watch.after_turn(conversation)
         say(reply, teletype=teletype)
 
 
-def _lines(stream: io.BufferedReader) -> Iterator[str]:
+def _lines(stream: io.BufferedReader, named: str | None) -> Iterator[str]:
     """Only a line feed ends a line. Of one that is too long, only as much is held as `within_limit` will use."""
-    wide = re.match(_UTF_16, stream.peek(6))
-    encoding, errors = ("utf-16", "replace") if wide else ("utf-8", "surrogateescape")
+    start = stream.peek(6)
+    encoding, errors = "utf-8", "surrogateescape"
+    if named and (name := codecs.lookup(named).name).startswith(("utf-16", "utf-32")):
+        order = "-be" if start.startswith((b"\0", b"\xfe\xff")) else "-le"
+        encoding, errors = name if name.endswith("e") else name + order, "replace"
+    elif re.match(_UTF_16, start):
+        encoding, errors = "utf-16", "replace"
     text = io.TextIOWrapper(stream, encoding, errors, newline="\n")
     while line := text.readline(MAX_INPUT):
         end = ""

@@ -54,3 +54,10 @@ class ReadOptions:
     conversation_column: str | None = None
     no_header: bool = False
     blank_lines: str | None = None  # "split" or "ignore"
+
+    def __post_init__(self) -> None:
+        for field in ("bot", "user", "sheet"):  # one name is not a name for each of its letters
+            names = getattr(self, field)
+            object.__setattr__(self, field, (names,) if isinstance(names, str) else tuple(names))
+        if self.blank_lines not in (None, "split", "ignore"):
+            raise TranscriptError(f'blank_lines must be "split" or "ignore", not {self.blank_lines!r}')

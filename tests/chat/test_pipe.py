@@ -116,3 +116,12 @@ def test_published_conversations_replay_through_the_pipe(cli, shared, name):
     script = shared("conformance/scripts") / header["script"].rpartition("/")[2]
     done = cli("chat", script, input="".join(turn["user"] + "\n" for turn in turns))
     assert done.stdout.splitlines() == [turn["reply"] for turn in turns]
+
+
+@pytest.mark.parametrize(
+    ("written", "named"), [("utf-16-le", "utf-16le"), ("utf-16-be", "utf-16"), ("utf-32", "utf-32")]
+)
+def test_a_wide_encoding_can_be_named(bot, written, named):
+    command = [sys.executable, "-m", "eliza", "chat", bot, "--encoding", named]
+    done = subprocess.run(command, input="I am sad\n".encode(written), capture_output=True, check=True)
+    assert done.stdout == b"Why are you sad?\n"

@@ -102,3 +102,9 @@ def test_a_code_page_is_refused_until_it_is_named(cli, tmp_path):
         "  title lines, before anyone speaks: 1 (first at a.txt:1)",
         "  closing turns of the user, which have no reply: 1 (first at a.txt:4)",
     ]
+
+
+def test_options_take_one_name_and_refuse_an_unknown_choice(read):
+    assert read("a.txt", "Ann: a\nBob: b\n", bot="Bob") == [[("a", "b")]]
+    with pytest.raises(TranscriptError, match='"split" or "ignore"'):
+        read("a.txt", blank_lines="yes")
