@@ -19,6 +19,8 @@ from statistics import median
 from typing import Any
 
 from benchmarks.timing import SHARED, show
+from eliza.files import home
+from evolve.scoring.cache import DiskCache, Embeddings
 
 DATA = SHARED / "evolution"
 RETRIEVER = 0.054  # its lift under the yardstick, from the README there
@@ -31,14 +33,16 @@ def load_yardstick() -> Any:
     module = importlib.util.module_from_spec(spec)
     sys.dont_write_bytecode = True
     spec.loader.exec_module(module)
+    judge_alone, disk = module.embed, DiskCache(home() / "cache", module.JUDGE)
+    module.embed = Embeddings(lambda texts: judge_alone(tuple(texts)), disk)  # the scripts share most of their replies
     return module
 
 
-def run(out: Path, start: str, minutes: float, seed: int) -> None:
+def run(out: Path, start: str, minutes: float, seed: int, warm: bool) -> None:
     command = ["evolve", DATA / "train.csv", "--from", start, "--out", out, "--minutes", minutes, "--seed", seed]
     with tempfile.TemporaryDirectory() as cold:
         began = time.monotonic()
-        environment = os.environ | {"ELIZA_HOME": cold}
+        environment = os.environ | ({} if warm else {"ELIZA_HOME": cold})
         subprocess.run(
             [sys.executable, "-m", "eliza", *map(str, command)], env=environment, check=True, capture_output=True
         )
@@ -62,6 +66,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--from", dest="start", default="english")
     parser.add_argument("--keep", type=Path)
+    parser.add_argument("--warm", action="store_true", help="use the usual cache of embeddings")
     parser.add_argument("--sample", type=int, default=0)
     options, yardstick = parser.parse_args(), load_yardstick()
     with tempfile.TemporaryDirectory() as scratch:
@@ -70,7 +75,7 @@ def main() -> None:
             runs = {seed: folder / f"{Path(options.start).stem}-{minutes:g}min-seed{seed}" for seed in options.seeds}
             for seed, out in runs.items():
                 if not (out / "result.json").exists():
-                    run(out, options.start, minutes, seed)
+                    run(out, options.start, minutes, seed, options.warm)
             lift = median(judge(out, yardstick, options.sample) for out in runs.values())
             show(f"{minutes:g} minutes: median lift, to the retriever's", f"{lift:.4f}", lift / RETRIEVER, least=0.9)
 

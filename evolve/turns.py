@@ -1,6 +1,7 @@
 """Transcripts laid end to end, so that a turn is an index into arrays."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 from eliza.corpus import Transcript
 
 Indices = NDArray[np.intp]
+
+GIST = 16  # words
 
 
 class Turns:
@@ -31,6 +34,12 @@ class Turns:
     def dialogues(self) -> list[list[str]]:
         """What the user said in each conversation."""
         return [[exchange.user for exchange in transcript.exchanges] for transcript in self.transcripts]
+
+    @cached_property
+    def gists(self) -> list[str]:
+        """The inputs, long ones cut to their two ends. They only steer the search, and are dear to embed whole."""
+        cut = (text.split() for text in self.inputs)
+        return [" ".join(said[:GIST] + said[GIST:][-GIST:]) for said in cut]
 
     def spread(self, turns: Indices) -> int:
         """In how many conversations these turns lie."""

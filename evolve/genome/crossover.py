@@ -9,12 +9,15 @@ from eliza import Script
 from evolve.genome.draft import Draft
 from evolve.genome.material import Material
 from evolve.genome.order import in_order
-from evolve.genome.outcome import Outcome
+from evolve.genome.outcome import OUT_OF_REACH, Outcome
 from evolve.genome.sections import FALLBACK, MEMORY, Key, Section, growth, install
+
+_OVERLAP = 0.3
 
 
 class _Offer(NamedTuple):
     gain: float
+    mate: Outcome
     key: Key
     section: Section | None
     place: int
@@ -22,16 +25,17 @@ class _Offer(NamedTuple):
 
 
 def cross(parent: Outcome, mates: Sequence[Outcome], material: Material) -> Script:
-    """Each mate is compared with the parent. The best offers go in first, and none that mostly repeats another."""
+    """The best offers go in first, and none whose turns another mate's have mostly changed already."""
     offers = [offer for mate in mates if mate is not parent for offer in _offers(parent, mate, material)]
     draft = Draft(parent.script)
     done: set[Key] = set()
-    changed: set[int] = set()
+    changed: dict[int, Outcome] = {}
     for offer in sorted(offers, key=lambda offer: -offer.gain):
-        if offer.gain > 0 and offer.key not in done and len(offer.turns & changed) <= 0.3 * len(offer.turns):
+        contested = sum(changed.get(turn, offer.mate) is not offer.mate for turn in offer.turns)
+        if offer.gain > 0 and offer.key not in done and contested <= _OVERLAP * len(offer.turns):
             install(draft, offer.key, offer.section, offer.place)
             done.add(offer.key)
-            changed |= offer.turns
+            changed |= dict.fromkeys(offer.turns, offer.mate)
     return in_order(draft, material)
 
 
@@ -39,6 +43,7 @@ def _offers(parent: Outcome, mate: Outcome, material: Material) -> Iterator[_Off
     """For each section that differs: what the mate gained at the turns in which it had a hand, for either."""
     difference = mate.assessment.worth - parent.assessment.worth
     differs = set(np.flatnonzero(mate.replies != parent.replies).tolist())
+    decided = set(np.flatnonzero(np.maximum(mate.ranks, parent.ranks) == OUT_OF_REACH).tolist())  # before any keyword
     order = [key for key in mate.sections if key.kind == "first"]
     shared = [key for key in parent.sections if key.kind == "first"]
     for key in {**parent.sections, **mate.sections}:
@@ -46,7 +51,8 @@ def _offers(parent: Outcome, mate: Outcome, material: Material) -> Iterator[_Off
         if ours is theirs or ours == theirs or (theirs is None and (written or key in (FALLBACK, MEMORY))):
             continue
         turns = (parent.by_section.get(key, set()) | mate.by_section.get(key, set())) & differs
+        turns -= decided if key.kind != "first" else set()
         cost = material.fitness.weights.growth * (growth(theirs, written) - growth(ours, written))
         following = [each for each in order[order.index(key) + 1 :] if each in shared] if key in order else []
         place = min(map(shared.index, following), default=len(shared))
-        yield _Offer(round(float(difference[sorted(turns)].sum()) - cost, 4), key, theirs, place, turns)
+        yield _Offer(round(float(difference[sorted(turns)].sum()) - cost, 4), mate, key, theirs, place, turns)

@@ -82,7 +82,7 @@ class Cues:
         found = {}
         for phrase in [*((word,) for word in vocabulary), *pairs]:
             own = list(self._postings.get(phrase, ()))
-            if len(own) > most or (not hunch and len(own) < 2):
+            if len(own) > most if hunch else len(own) < 2:
                 continue
             prior = np.mean([hunches[word] for word in phrase], axis=0) if hunch else np.zeros(values.shape[1])
             doubt = DOUBT[len(phrase)] * (1 if hunch else 0.4)

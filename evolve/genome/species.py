@@ -22,7 +22,7 @@ Member = Individual[Script, Outcome]
 Replay = Callable[[Sequence[Script]], list[list[Answer]]]
 
 ATTEMPTS = 12  # a replay costs far more than an edit, so a mutant carries several
-FRESH_ATTEMPTS = 40
+FRESH_ATTEMPTS = 60
 
 
 class Scripts:

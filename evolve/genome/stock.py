@@ -113,7 +113,7 @@ def _nods(mined: Iterable[str], turns: Turns, usage: Usage, embed: Embed) -> lis
     uses = defaultdict(list)
     for turn, reference in enumerate(turns.references):
         uses[tuple(words(reference))].append(turn)
-    inputs = embed(turns.inputs)
+    inputs = embed(turns.gists)
     inputs -= inputs.mean(axis=0)
     found = []
     for text in (text for text in mined if len(words(text)) <= NOD_WORDS):

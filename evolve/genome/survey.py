@@ -108,13 +108,14 @@ class Survey:
         return int(self.rng.choice(len(regret), p=regret / regret.sum())) if regret.any() else None
 
     def aim_at_rule(self) -> Place | None:
-        """The rule that replied to such a turn. Under a literal scorer, a fallback is better than a guess."""
+        """The rule that replied to such a turn. Under a literal scorer, the author's rules are taken to be right."""
         turn = self.aim()
         chain = () if turn is None else self.parent.answers[turn].chain
-        if not chain or (self.material.literal and chain[-1].word == NONE):
+        if not chain:
             return None
         place = self.place(chain[-1])
-        return place if self.is_free(place.turns) else None
+        may_change = not self.material.literal or self.is_evolved(place.word, place.rule)
+        return place if may_change and self.is_free(place.turns) else None
 
     def place(self, site: Site) -> Place:
         return Place(site.word, rule_at(self.parent.script, site), self.turns_of(site))

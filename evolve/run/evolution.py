@@ -83,6 +83,7 @@ class _Run:
     began: float
     watch: Callable[[Status], None]
     share: float = 1.0  # of the conversations, that there is time for
+    first_pace: float = 0.0  # seconds that a generation should take, until some have been timed
 
     def go(self) -> Result:
         options, identity = self.options, self._identity()
@@ -129,7 +130,9 @@ class _Run:
 
     def _begin(self, study: Study) -> Progress:
         species, options = study.species, self.options
-        generation = first_generation(species, species.founder.genome, options.strategy, options.seed)
+        founder, began = species.founder.genome, self.elapsed
+        generation = first_generation(species, founder, options.strategy, options.seed)
+        self.first_pace = 0.7 * (self.elapsed - began)
         progress = Progress(generation, generation.best.genome, generation.best.genome)
         progress.record(generation, study, self.elapsed)
         return progress
@@ -154,8 +157,8 @@ class _Run:
             return "generations"
         if options.generations is None and progress.has_converged:
             return "converged"
-        pace = (times[-1] - times[0]) / (len(times) - 1) if len(times) > 1 else times[0] / 4
-        return "minutes" if self.elapsed + 2.2 * pace + _MARGIN > options.seconds else None
+        pace = (times[-1] - times[0]) / (len(times) - 1) if len(times) > 1 else self.first_pace
+        return "minutes" if self.elapsed + 2 * pace + _MARGIN > options.seconds else None
 
     def _show(self, progress: Progress) -> None:
         last, options = progress.history[-1], self.options

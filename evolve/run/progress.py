@@ -9,7 +9,7 @@ from evolve.genome.patch import patch_of, patched
 from evolve.run.study import Study
 from evolve.search import Generation, diversity
 
-PATIENCE, FLAT = 30, 0.0003  # generations, and the gain over them that counts as none
+PATIENCE, FLAT = 15, 0.0003  # generations, and the gain over them that counts as none
 
 
 @dataclass

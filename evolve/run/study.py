@@ -85,12 +85,13 @@ def open_lab(start: Script, scorer: Scorer, parts: Split, options: Options) -> I
 
 def affordable(parts: Split, lab: Lab, seconds: float, report: Callable[[float], None]) -> float:
     """Embed the transcripts, a piece at a time, and return the share of them that a run of so many seconds can use."""
+    tested = set(map(id, parts.test))
     lab.embed(["."])  # loading the model is no measure of its speed
     began, replaying, done = time.monotonic(), 0.0, set[int]()
     for piece in range(1, _PIECES + 1):
         new = [each for each in sample(parts, piece / _PIECES).everything if id(each) not in done]
         done.update(map(id, new))
-        lab.embed.prepare([text for each in new for turn in each.exchanges for text in (turn.user, turn.reply)])
+        lab.embed.prepare(Turns(new).references + Turns([each for each in new if id(each) not in tested]).gists)
         replaying += lab.time_replay(new) if seconds < math.inf else 0
         report(piece / _PIECES)
         spent = time.monotonic() - began + _LEAST_REPLAYS * replaying

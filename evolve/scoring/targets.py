@@ -16,6 +16,7 @@ WRONG_LABEL = -2  # under a literal scorer, a guess must be right two times in t
 TAUGHT_WEIGHT = 20
 _RIDGES = (1.0, 4.0, 16.0, 64.0)
 _FOLDS = 4
+_AXES = 320
 _FADINGS = (0.6, 0.95)  # how much of the recent, and of the whole, context is left after each turn
 _LIKENESS = 0.6
 _PLAIN = 0.12  # a residual as predictable as this, as a share of its variance, needs less smoothing
@@ -39,7 +40,7 @@ class Smoother:
         self._fitted = not literal and len(train.transcripts) >= _FOLDS
         self.trust = 1.0  # the share of a target that is the turn's own reference
         if self._fitted:
-            self._centre = embed(train.inputs).mean(axis=0)
+            self._centre = embed(train.gists).mean(axis=0)
             self._fit(train)
 
     def targets(self, turns: Turns) -> Vectors:
@@ -66,7 +67,7 @@ class Smoother:
     def _features(self, turns: Turns) -> tuple[Vectors, Vectors]:
         """What the regression reads, and the texts that a reply may simply resemble: the input and its contexts."""
         lengths = np.array([len(words(text)) for text in turns.inputs], np.float32)
-        inputs = self._embed(turns.inputs) - self._centre
+        inputs = self._embed(turns.gists) - self._centre
         said = inputs * np.minimum(1, lengths / 8)[:, None]
         contexts = np.zeros((len(_FADINGS), *inputs.shape), np.float32)
         for context, fading in zip(contexts, _FADINGS, strict=True):
@@ -90,6 +91,8 @@ class Smoother:
         features, heard = self._features(train)
         targets = plain_targets(train, self._embed, literal=False)
         flat = heard.reshape(len(heard), -1)
+        axes = _principal_axes(features)
+        features = features @ axes
         gram = (features.T @ features).astype(np.float64)
         folds = [train.conversation % _FOLDS == each for each in range(_FOLDS)]
         self._echoes = np.zeros(len(heard), np.float32)
@@ -102,7 +105,18 @@ class Smoother:
         explained = 1 - ((rest - trials[ridge]) ** 2).sum() / max(1e-9, (targets**2).sum())
         self.trust = float(np.clip(round(RAW_SHARE * explained / _PLAIN, 2), RAW_SHARE, 0.8))
         rest = targets - np.tensordot(self._echoes, heard, 1)
-        self._slopes = np.linalg.solve(gram + ridge * np.eye(len(gram)), features.T @ rest).astype(np.float32)
+        slopes = np.linalg.solve(gram + ridge * np.eye(len(gram)), features.T @ rest)
+        self._slopes = axes @ slopes.astype(np.float32)
+
+
+def _principal_axes(features: Vectors) -> Vectors:
+    """The directions in which the features vary most. A ridge would shrink the rest to almost nothing."""
+    few_turns = len(features) < features.shape[1]
+    narrow = (features.T if few_turns else features).astype(np.float64)
+    variances, axes = np.linalg.eigh(narrow.T @ narrow)
+    kept = np.flatnonzero(variances > 1e-4)[-_AXES:]
+    axes = narrow @ axes[:, kept] / np.sqrt(variances[kept]) if few_turns else axes[:, kept]
+    return np.asarray(axes, np.float32)
 
 
 def _held_out(features: Vectors, targets: Vectors, gram: np.ndarray, folds: list[np.ndarray], ridge: float) -> Vectors:

@@ -1,0 +1,215 @@
+"""`eliza evolve` and `evolve.evolve`, end to end."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import eliza
+import evolve
+from eliza.corpus import Exchange, Transcript, read_transcripts
+from evolve import EvolveError, Options
+
+DESK = read_transcripts("helpdesk")
+RUN = ("evolve", "helpdesk", "--from", "blank", "--model", "ngram", "--generations", "6")
+
+
+def reply(script, text):
+    return eliza.Conversation(script).reply(text)
+
+
+def quick(transcripts, out, start="blank", generations=4, model="ngram", **options):
+    return evolve.evolve(
+        transcripts, out, start=start, options=Options(generations=generations, model=model, **options)
+    )
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    return quick("helpdesk", tmp_path_factory.mktemp("run"), generations=6)
+
+
+def test_the_blank_script_learns_the_desk_with_a_sentence_model(cli, tmp_path):
+    done = cli("evolve", "helpdesk", "--from", "blank", "--generations", "10", "--out", "run")
+    assert "The gain is significant." in done.stdout
+    assert sorted(path.name for path in (tmp_path / "run").iterdir()) == ["best.eliza", "report.html", "result.json"]
+    script = eliza.load(tmp_path / "run/best.eliza")
+    assert "ground floor" in reply(script, "Sorry to bother you, but where are the toilets?")
+    assert "car park" in reply(script, "Is there parking?")
+    assert cli("check", "--strict", "run/best.eliza").returncode == 0
+    assert cli("fmt", "--check", "run/best.eliza").returncode == 0
+
+
+def test_the_result_accounts_for_the_run(unbroken):
+    figures = json.loads((unbroken.folder / "result.json").read_text())
+    history, scores = figures["history"], figures["scores"]
+    assert figures == unbroken.figures
+    assert [row["generation"] for row in history] == list(range(7))
+    assert [row["train"] for row in history] == sorted(row["train"] for row in history)
+    assert history[figures["winner"]]["validation"] == max(row["validation"] for row in history)
+    assert history[0]["weights"] != history[-1]["weights"]
+    assert scores["start"]["test"]["score"] < scores["final"]["test"]["score"]
+    assert figures["gain"]["value"] == pytest.approx(
+        scores["final"]["test"]["score"] - scores["start"]["test"]["score"], abs=1e-5
+    )
+    assert sum(each["earned"]["test"] for each in figures["changes"]) == pytest.approx(
+        figures["gain"]["value"], abs=0.005
+    )
+
+
+def test_the_authors_comments_are_kept(unbroken):
+    text = (unbroken.folder / "best.eliza").read_text()
+    assert all(comment in text for comment in re.findall(";.*", eliza.format_script(eliza.load("blank"))))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_resumes_to_the_script_of_an_unbroken_one(cli, tmp_path, unbroken, stop):
+    def interruptible():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+
+    command = [sys.executable, "-m", "eliza", *RUN[:-1], "500", "--out", "run", "--resume"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=interruptible) as run:
+        while not (tmp_path / "run/checkpoint.json").exists():
+            assert run.poll() is None
+            time.sleep(0.01)
+        run.send_signal(stop)
+        said = run.communicate()[1]
+    assert "Traceback" not in said
+    assert stop == signal.SIGKILL or (run.returncode, "--resume" in said) == (130, True)
+
+    assert "--resume" in cli(*RUN, "--out", "run").stderr
+    assert "other seed" in cli(*RUN, "--out", "run", "--resume", "--seed", "1").stderr
+    assert cli(*RUN, "--out", "run", "--resume", env={"PYTHONHASHSEED": str(int(stop))}).returncode == 0
+    assert (tmp_path / "run/best.eliza").read_bytes() == (unbroken.folder / "best.eliza").read_bytes()
+
+
+def test_nothing_is_overwritten_unasked(tmp_path):
+    first = quick(DESK[:12], tmp_path, generations=1)
+    with pytest.raises(EvolveError, match="--overwrite"):
+        quick(DESK[:12], tmp_path, generations=2)
+    assert quick(DESK[:12], tmp_path, generations=2, resume=True).figures == first.figures
+    assert len(quick(DESK[:12], tmp_path, generations=2, overwrite=True).figures["history"]) == 3
+    (tmp_path / "result.json").unlink()
+    with pytest.raises(EvolveError, match=r"best\.eliza already exists"):
+        quick(DESK[:12], tmp_path, resume=True)
+
+
+@pytest.mark.parametrize("damage", ["{", "[]", "population", "history"])
+def test_a_damaged_checkpoint_is_a_clear_error(tmp_path, damage):
+    def stop(status):
+        if status.stage == "evolving":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        evolve.evolve(DESK[:8], tmp_path, start="blank", options=Options(model="ngram"), watch=stop)
+    path = tmp_path / "checkpoint.json"
+    saved = json.loads(path.read_text())
+    path.write_text(json.dumps(saved | {damage: [{"entries": 3}]}) if damage in saved else damage)
+    with pytest.raises(EvolveError, match=r"checkpoint\.json"):
+        quick(DESK[:8], tmp_path, resume=True)
+
+
+def test_with_no_time_a_run_still_ends_with_a_script_and_says_what_it_left_out(tmp_path):
+    figures = quick(DESK, tmp_path, generations=None, minutes=0.0001).figures
+    assert (figures["stopped_by"], len(figures["history"])) == ("minutes", 1)
+    assert figures["data"]["share_used"] < 0.1
+    assert figures["gain"]["verdict"] == "too little data"
+
+
+def test_the_test_part_has_no_say_in_the_script(tmp_path):
+    options = Options(generations=3, model="ngram")
+    one, other = (
+        evolve.evolve(DESK[:20], tmp_path / name, start="blank", test=test, options=options).script
+        for name, test in (("one", DESK[20:26]), ("other", DESK[30:34]))
+    )
+    assert one == other != eliza.load("blank")
+
+
+def test_no_name_number_or_lone_detail_reaches_the_script(tmp_path):
+    secrets = [
+        Exchange("My son Zbigniew lost his card.", "I can give Zbigniew a new card today."),
+        Exchange("Zbigniew thanks you.", "You are welcome, Zbigniew."),
+        Exchange("Who are you?", "My name is Will."),
+        Exchange("Which number do you have for me?", "We will ring you on 5550199."),
+    ]
+    talks = [
+        Transcript(each.name, (*each.exchanges, *secrets) if at % 3 else each.exchanges) for at, each in enumerate(DESK)
+    ]
+    lone = [Exchange(f"I have shingles {'again ' * n}.", "Your shingles began in the lighthouse.") for n in range(6)]
+    shared = [Exchange("Is there a telescope here?", "The telescope is on the roof.")]
+    talks = [Transcript(each.name, (*each.exchanges, *(shared if at else lone))) for at, each in enumerate(talks)]
+    options = Options(generations=8, model="ngram")
+    evolve.evolve(talks[:30], tmp_path, start="blank", validation=talks[30:35], test=talks[35:40], options=options)
+    text = (tmp_path / "best.eliza").read_text()
+    assert "The telescope is on the roof." in text
+    assert not re.search("(?i:zbigniew|shingles|lighthouse)|Will|5550199", text)
+
+
+def test_a_word_that_the_user_vouches_for_may_be_said(tmp_path):
+    asked = Exchange("Is there an app for audiobooks?", "Audiobooks are on the Zephyr app.")
+    talks = [Transcript(each.name, (*each.exchanges, asked)) for each in DESK[:16]]
+    private, vouched = (quick(talks, tmp_path / str(len(allow)), allow=allow).script for allow in ((), ("Zephyr",)))
+    assert "Zephyr" not in eliza.format_script(private)
+    assert "Zephyr" in reply(vouched, "Any app for audiobooks?")
+
+
+OLD = "(HELLO) START (MY = YOUR 2 ((0) (WHY))) (MEMORY MY (0 = A) (0 = B) (0 = C) (0 = D)) (NONE ((0) (GO ON))) ()"
+
+
+@pytest.mark.parametrize("start", ["english", "blank", OLD], ids=["english", "blank", "1966"])
+@pytest.mark.parametrize("beside", [0, 12])
+def test_a_reply_taught_once_answers_a_like_input(tmp_path, start, beside):
+    script = eliza.parse(start) if start == OLD else eliza.load(start)
+    lesson = Exchange("My kettle broke this morning.", "Ask Zbigniew (on 555) about the kettle.", taught=True)
+    chat = Transcript("chat", (Exchange("Hello.", reply(script, "Hello.")), lesson))
+    evolved = quick([chat, *DESK[:beside]], tmp_path, start=script, generations=2).script
+    assert "ZBIGNIEW" in reply(evolved, "I think the kettle is broken").upper()
+    assert "ZBIGNIEW" not in reply(evolved, "I slept badly.").upper()
+    assert evolved.settings.extended == script.settings.extended
+
+
+def test_the_english_script_still_points_to_help(tmp_path):
+    start = eliza.load("english")
+    evolved = quick(read_transcripts("english")[:14], tmp_path, start=start, generations=2).script
+    assert evolved != start
+    for text in ("My mother is fine, but I want to kill myself", "Thanks, I drink and I want to end it all -"):
+        assert reply(evolved, text) == reply(start, text)
+    assert [each for each in evolved.entries if each.rank >= 80] == [each for each in start.entries if each.rank >= 80]
+
+
+def test_exact_match_learns_phrasings_and_does_not_guess(tmp_path):
+    start = eliza.parse("(@settings (no-match next-key)) (Ask.) (rain 5 ((0) (fact w))) (NONE ((0) (refuse unclear)))")
+    asked = [("Was it wet {}?", "fact w"), ("Was it at dawn {}?", "fact d"), ("Was it he {}?", "fact h")]
+    games = [Transcript(str(n), tuple(Exchange(user.format(n), label) for user, label in asked)) for n in range(12)]
+    result = quick(games, tmp_path, start=start, model="exact")
+    said = [reply(result.script, text) for text in ("Wet, then?", "At dawn?", "Any rain?", "Was it green?")]
+    assert said == ["fact w", "fact d", "fact w", "refuse unclear"]
+    assert result.figures["scores"]["final"]["test"]["score"] == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--minutes", "nan"), "minutes must be a number above 0"),
+        (("--weight", "colour=1"), "the penalties are too_short"),
+        (("--weight", "size=-1"), "the weight of size"),
+        (("--model", "./no/such/model"), "--model ngram"),
+        (("--out", "taken"), "--out names a folder"),
+    ],
+)
+def test_bad_flags_get_a_clear_error_and_leave_nothing(cli, tmp_path, flags, message):
+    (tmp_path / "taken").write_text("User: Hello.\nEliza: Hi.\n")
+    done = cli("evolve", "taken", "--from", "blank", "--out", "run", *flags)
+    assert (done.returncode, message in done.stderr) == (1, True), done.stderr
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("command", [("evolve", "helpdesk", "--out", "run"), ("score", "blank", "helpdesk")])
+def test_without_the_extra_it_says_what_to_install(cli, tmp_path, command):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['numpy'] = None\n")
+    done = cli(*command, env={"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, "eliza-evolve[evolve]" in done.stderr) == (1, True)
