@@ -44,7 +44,7 @@ def run(out: Path, start: str, minutes: float, seed: int, warm: bool) -> None:
         began = time.monotonic()
         environment = os.environ | ({} if warm else {"ELIZA_HOME": cold})
         subprocess.run(
-            [sys.executable, "-m", "eliza", *map(str, command)], env=environment, check=True, capture_output=True
+            [sys.executable, "-m", "eliza", *map(str, command)], env=environment, check=True, stdout=subprocess.DEVNULL
         )
     print(f"{out.name} took {time.monotonic() - began:.0f} s", flush=True)
 

@@ -10,7 +10,7 @@ from evolve.replay import NONE
 # The names that evolution gives to its own steps and flags. With a hyphen, nobody types one by chance.
 WHOLE_INPUT = "whole-input"
 BY_TOPIC = "by-topic"
-ANY_TOPIC = "any-topic"
+LASTING, PASSING = "lasting-topic", "passing-topic"  # set while there is one of that kind
 TOPIC = "topic-"
 
 PASS = Rule((0,), (NewKey(),))
@@ -23,6 +23,7 @@ class Draft:
         self.base, self.settings = script, script.settings
         self.none, self.memory = script.none, script.memory
         self.entries = {self.settings.key(entry.word): entry for entry in script.entries}
+        self.any_topic = (self.spell(LASTING), self.spell(PASSING))
         self.topics = {each.options.sets[-1]: each for each in script.classes if self._is_topic(each)}
         self.first = script.settings.first or self.spell(WHOLE_INPUT)
 
@@ -97,7 +98,7 @@ class Draft:
         )
 
     def _is_topic(self, word_class: WordClass) -> bool:
-        return len(word_class.options.sets) == 2 and word_class.options.sets[0] == self.spell(ANY_TOPIC)
+        return len(word_class.options.sets) == 2 and word_class.options.sets[0] in self.any_topic
 
     def _wire_topics(self) -> None:
         """The latest topic wins: each clears the flags that `by-topic` would try before its own.
@@ -109,7 +110,9 @@ class Draft:
         names, hub = sorted(self.topics, key=lambda name: not self.is_passing(name)), self.spell(BY_TOPIC)
         self.topics = {name: self.topics[name] for name in names}
         for at, name in enumerate(names):
-            options = Options(sets=(self.spell(ANY_TOPIC), name), clears=tuple(names[:at]))
+            options = Options(
+                sets=(self.spell(PASSING if self.is_passing(name) else LASTING), name), clears=tuple(names[:at])
+            )
             if self.topics[name].options != options:
                 self.topics[name] = replace(self.topics[name], options=options)
         own = [rule for rule in self.rules(hub) if not any(flag.lower().startswith(TOPIC) for flag in rule.when)]

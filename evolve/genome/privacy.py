@@ -36,11 +36,11 @@ class _Spellings:
                 continue
             for sentence in sentences(text.replace("’", "'")):
                 for place, found in enumerate(WORD.finditer(sentence)):
-                    word, before, after = found[0], sentence[: found.start()], sentence[found.end() :]
+                    word, after = found[0], sentence[found.end() : found.end() + 1]
                     (self.lower if not word[0].isupper() else self.inside if place else self.initial)[word.lower()] += 1
                     if word[0].isupper() and word[1:2].islower():
                         self.titled.add(word.lower())
-                    if (not place or before.endswith(", ")) and after[:1] in ",.?!" and (place or after[:1] == ","):
+                    if sentence.endswith(", ", 0, found.start()) and after in ",.?!" if place else after == ",":
                         self.called.add(word.lower())
 
 

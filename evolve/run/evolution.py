@@ -88,7 +88,7 @@ class _Run:
     def go(self) -> Result:
         options, identity = self.options, self._identity()
         saved = self.folder.checkpoint(identity) if options.resume else None
-        if options.resume and not saved and (figures := self.folder.result(identity)):
+        if options.resume and not (saved or options.overwrite) and (figures := self.folder.result(identity)):
             return Result(load(self.folder.path / SCRIPT), self.folder.path, figures)
         with open_lab(self.start, self.scorer, self.parts, options) as lab:
             if saved:

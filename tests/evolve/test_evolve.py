@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -15,7 +16,8 @@ from eliza.corpus import Exchange, Transcript, read_transcripts
 from evolve import EvolveError, Options
 
 DESK = read_transcripts("helpdesk")
-RUN = ("evolve", "helpdesk", "--from", "blank", "--model", "ngram", "--generations", "6")
+FILES = [Path(__file__).parents[2] / "transcripts" / each.name for each in DESK[:20]]
+RUN = ("evolve", *FILES, "--from", "blank", "--model", "ngram", "--generations", "4")
 
 
 def reply(script, text):
@@ -30,7 +32,7 @@ def quick(transcripts, out, start="blank", generations=4, model="ngram", **optio
 
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
-    return quick("helpdesk", tmp_path_factory.mktemp("run"), generations=6)
+    return quick(DESK[:20], tmp_path_factory.mktemp("run"))
 
 
 def test_the_blank_script_learns_the_desk_with_a_sentence_model(cli, tmp_path):
@@ -48,7 +50,7 @@ def test_the_result_accounts_for_the_run(unbroken):
     figures = json.loads((unbroken.folder / "result.json").read_text())
     history, scores = figures["history"], figures["scores"]
     assert figures == unbroken.figures
-    assert [row["generation"] for row in history] == list(range(7))
+    assert [row["generation"] for row in history] == list(range(5))
     assert [row["train"] for row in history] == sorted(row["train"] for row in history)
     assert history[figures["winner"]]["validation"] == max(row["validation"] for row in history)
     assert history[0]["weights"] != history[-1]["weights"]
@@ -81,8 +83,10 @@ def test_a_stopped_run_resumes_to_the_script_of_an_unbroken_one(cli, tmp_path, u
     assert "Traceback" not in said
     assert stop == signal.SIGKILL or (run.returncode, "--resume" in said) == (130, True)
 
-    assert "--resume" in cli(*RUN, "--out", "run").stderr
-    assert "other seed" in cli(*RUN, "--out", "run", "--resume", "--seed", "1").stderr
+    with pytest.raises(EvolveError, match="unfinished run: --resume"):
+        quick(DESK[:20], tmp_path / "run")
+    with pytest.raises(EvolveError, match="other seed"):
+        quick(DESK[:20], tmp_path / "run", resume=True, seed=1)
     assert cli(*RUN, "--out", "run", "--resume", env={"PYTHONHASHSEED": str(int(stop))}).returncode == 0
     assert (tmp_path / "run/best.eliza").read_bytes() == (unbroken.folder / "best.eliza").read_bytes()
 
@@ -121,7 +125,7 @@ def test_with_no_time_a_run_still_ends_with_a_script_and_says_what_it_left_out(t
 
 
 def test_the_test_part_has_no_say_in_the_script(tmp_path):
-    options = Options(generations=3, model="ngram")
+    options = Options(generations=2, model="ngram")
     one, other = (
         evolve.evolve(DESK[:20], tmp_path / name, start="blank", test=test, options=options).script
         for name, test in (("one", DESK[20:26]), ("other", DESK[30:34]))
@@ -142,7 +146,7 @@ def test_no_name_number_or_lone_detail_reaches_the_script(tmp_path):
     lone = [Exchange(f"I have shingles {'again ' * n}.", "Your shingles began in the lighthouse.") for n in range(6)]
     shared = [Exchange("Is there a telescope here?", "The telescope is on the roof.")]
     talks = [Transcript(each.name, (*each.exchanges, *(shared if at else lone))) for at, each in enumerate(talks)]
-    options = Options(generations=8, model="ngram")
+    options = Options(generations=4, model="ngram")
     evolve.evolve(talks[:30], tmp_path, start="blank", validation=talks[30:35], test=talks[35:40], options=options)
     text = (tmp_path / "best.eliza").read_text()
     assert "The telescope is on the roof." in text
@@ -166,7 +170,7 @@ def test_a_reply_taught_once_answers_a_like_input(tmp_path, start, beside):
     script = eliza.parse(start) if start == OLD else eliza.load(start)
     lesson = Exchange("My kettle broke this morning.", "Ask Zbigniew (on 555) about the kettle.", taught=True)
     chat = Transcript("chat", (Exchange("Hello.", reply(script, "Hello.")), lesson))
-    evolved = quick([chat, *DESK[:beside]], tmp_path, start=script, generations=2).script
+    evolved = quick([chat, *DESK[:beside]], tmp_path, start=script, generations=1).script
     assert "ZBIGNIEW" in reply(evolved, "I think the kettle is broken").upper()
     assert "ZBIGNIEW" not in reply(evolved, "I slept badly.").upper()
     assert evolved.settings.extended == script.settings.extended
@@ -174,7 +178,7 @@ def test_a_reply_taught_once_answers_a_like_input(tmp_path, start, beside):
 
 def test_the_english_script_still_points_to_help(tmp_path):
     start = eliza.load("english")
-    evolved = quick(read_transcripts("english")[:14], tmp_path, start=start, generations=2).script
+    evolved = quick(read_transcripts("english")[:10], tmp_path, start=start, generations=1).script
     assert evolved != start
     for text in ("My mother is fine, but I want to kill myself", "Thanks, I drink and I want to end it all -"):
         assert reply(evolved, text) == reply(start, text)

@@ -8,7 +8,7 @@ from eliza.model import Action, Remember, Rule, Template
 from evolve.genome.draft import BY_TOPIC, is_fixed
 from evolve.genome.stock import template, text_of
 from evolve.genome.survey import MAX_ROTATION, Place, Survey
-from evolve.replay import NONE, Site
+from evolve.replay import NONE, Answer, Site, rule_at
 from evolve.turns import Indices
 from evolve.words import is_question, sentences, words
 
@@ -41,7 +41,10 @@ def reword_reassembly(survey: Survey) -> None:
     """Swap one reply for a better, or let a nod come before it."""
     if not (place := survey.aim_at_rule()):
         return
-    at = survey.parent.answers[survey.pick(place.turns.tolist())].action
+    answer = survey.parent.answers[survey.pick(place.turns.tolist())]
+    if not _replied(survey, place, answer):
+        return
+    at = answer.action
     old, turns, material = place.rule.actions[at], _turns_of(survey, place, at), survey.material
     if not isinstance(old, Template) or not survey.is_free(turns):
         return
@@ -125,10 +128,13 @@ def _newcomer(survey: Survey, place: Place) -> int | None:
 
 
 def _turns_of(survey: Survey, place: Place, action: int) -> Indices:
-    answers = survey.parent.answers
-    return place.turns[
-        [answers[turn].action == action and answers[turn].chain[-1].word == place.word for turn in place.turns]
-    ]
+    answers = [survey.parent.answers[turn] for turn in place.turns.tolist()]
+    return place.turns[[answer.action == action and _replied(survey, place, answer) for answer in answers]]
+
+
+def _replied(survey: Survey, place: Place, answer: Answer) -> bool:
+    """Whether the rule gave the reply itself, and did not hand the turn on."""
+    return answer.chain[-1].word == place.word and rule_at(survey.parent.script, answer.chain[-1]) is place.rule
 
 
 def _means(survey: Survey, place: Place) -> dict[int, float]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eliza.model import Entry, Link, Rule
-from evolve.genome.draft import ANY_TOPIC, BY_TOPIC, TOPIC, is_fixed
+from evolve.genome.draft import BY_TOPIC, PASSING, TOPIC, is_fixed
 from evolve.genome.sections import WORD_SIZE
 from evolve.genome.survey import Place, Survey
 from evolve.kinship import RELATED
@@ -16,7 +16,7 @@ from evolve.turns import Indices
 
 MAX_TOPICS, MAX_WORDS = 20, 12
 _TRIED = 2
-_MAJOR = 0.4  # only a subject that earns this share of what the best does may become a lasting topic
+_MAJOR = 0.25  # only a subject that earns this share of what the best does may become a lasting topic
 _IDLE = 0.025  # a rule that earns less than this a turn, with replies that copy nothing, might as well hand over
 
 
@@ -44,7 +44,7 @@ def add_topic(survey: Survey) -> None:
         (members, once), plan = found
         name = draft.spell(TOPIC + members[0])
         draft.set_topic(name, members)
-        draft.put(Entry(name, (Rule((0,), plan.actions, clears=(name,) * once),)))
+        draft.put(Entry(name, (Rule((0,), plan.actions, clears=(draft.spell(PASSING), name) * once),)))
         for place in idle:
             _hand_over(survey, place)
         survey.expect(options[members, once], _earnings(survey, name)[options[members, once]])
@@ -89,13 +89,12 @@ def follow_topic(survey: Survey) -> None:
 def _hand_over(survey: Survey, place: Place) -> None:
     draft, names = survey.draft, list(survey.draft.topics)
     hub = draft.spell(BY_TOPIC)
-    handover = Rule(place.rule.pattern, (Link(hub),), when=(draft.spell(ANY_TOPIC),))
+    handover = Rule(place.rule.pattern, (Link(hub),), when=draft.any_topic)
     if place.word in (NONE, hub, draft.first, *names) or place.rule.flags or handover in draft.rules(place.word):
         return
     is_open = _open(survey)
     is_open[place.turns] = True
-    raised = np.min([survey.material.since(draft.topic_words(name)) for name in names], axis=0) < len(is_open)
-    turns = place.turns[raised[place.turns]]
+    turns = place.turns[_ages(survey, names, is_open).min(axis=0)[place.turns] < len(is_open)]
     earned = _by_topic(survey, names, is_open)[turns] - survey.material.fitness.weights.said_lately / 10
     if survey.is_free(turns) and survey.gain(turns, earned, sure=True) > 2 * survey.price:
         draft.swap(place.word, place.rule, handover, place.rule)
@@ -118,7 +117,7 @@ def _open(survey: Survey) -> NDArray[np.bool_]:
     """Which turns go to the current topic, or would if there were one."""
     is_open = np.zeros(len(survey.worth), bool)
     for site, turns in survey.parent.by_site.items():
-        handed_over = any(rule.when == (survey.draft.spell(ANY_TOPIC),) for rule in survey.before(site))
+        handed_over = any(rule.when == survey.draft.any_topic for rule in survey.before(site))
         is_open[turns] |= handed_over or site.word in (NONE, survey.draft.spell(BY_TOPIC))
     return is_open
 

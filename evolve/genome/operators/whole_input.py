@@ -12,7 +12,7 @@ from evolve.genome.survey import Survey
 from evolve.replay import Site
 from evolve.turns import Indices
 
-_BREAKS_OFF = "-–—,"
+_BREAKS_OFF = ("-–—", ",")
 _LENGTHS = (1, 3, 5, 8, 12)
 _APT = 0.13  # the least hunch for a word that comes along with another
 _BAND = 0.13  # the words of one rule differ no more in strength
@@ -23,7 +23,7 @@ _TRIED = 3
 def answer_break(survey: Survey) -> None:
     """Give replies of their own to inputs that break off, at a dash or a comma, after at least so many words."""
     material, draft = survey.material, survey.draft
-    marks = [mark for mark in _BREAKS_OFF if mark in material.turns.last_marks]
+    marks = [mark for kind in _BREAKS_OFF if np.isin(material.turns.last_marks, list(kind)).any() for mark in kind]
     if not marks or draft.settings.text == "1966":
         return
     ending = Group("*", tuple(marks)) if marks[1:] else marks[0]
