@@ -17,7 +17,7 @@ test: .venv/with-dev chromium
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks $(ONLY)
