@@ -13,6 +13,7 @@ BY_TOPIC = "by-topic"
 LASTING, PASSING = "lasting-topic", "passing-topic"  # set while there is one of that kind
 TOPIC = "topic-"
 
+SAYS_SOMETHING = 3  # words; to answer such a clause with an old topic would be to change the subject
 PASS = Rule((0,), (NewKey(),))
 
 
@@ -116,12 +117,15 @@ class Draft:
             if self.topics[name].options != options:
                 self.topics[name] = replace(self.topics[name], options=options)
         own = [rule for rule in self.rules(hub) if not any(flag.lower().startswith(TOPIC) for flag in rule.when)]
+        own = [rule for rule in own if rule.pattern != (SAYS_SOMETHING, 0)]
         if names and not own:  # NONE's replies move here, for as long as no topic has come up
             own, self.none = [Rule((0,), self.none.actions)], replace(self.none, actions=(Link(hub),))
         if names:
-            note = Note(comments=("", "; Evolved: asks about the topic that came up last."))
+            note = Note(comments=("", "; Evolved: answers a word or two with a question on the latest topic."))
             self.put(self.entry(hub) or Entry(hub, note=note))
-            self.set_rules(hub, [*(Rule((0,), (Link(name),), when=(name,)) for name in names), *own])
+            links = [Rule((1, 0), (Link(name),), when=(name,)) for name in names]  # after a full stop, NONE has no text
+            plain = tuple(replace(action, note=Note()) for action in own[-1].actions)
+            self.set_rules(hub, [Rule((SAYS_SOMETHING, 0), plain), *links, *own])
         elif own:
             if self.none.actions == (Link(hub),):
                 self.none = replace(self.none, actions=own[-1].actions)

@@ -4,8 +4,10 @@ from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eliza import Script
+from evolve.genome.draft import SAYS_SOMETHING
 from evolve.genome.sections import Key, Sections
 from evolve.replay import NONE, Answer, Site
 from evolve.scoring.fitness import Assessment
@@ -21,6 +23,11 @@ class Outcome:
     def replies(self) -> Indices:
         """A number for each turn's reply, to compare scripts quickly."""
         return np.array([hash(answer.reply) for answer in self.answers], np.intp)
+
+    @cached_property
+    def is_bare(self) -> NDArray[np.bool_]:
+        """By turn, whether the clause that was answered is too short to say anything."""
+        return np.array([0 < len(answer.text.split()) < SAYS_SOMETHING for answer in self.answers], bool)
 
     @cached_property
     def by_site(self) -> dict[Site, Indices]:

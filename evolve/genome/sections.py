@@ -39,7 +39,7 @@ class Sections(dict[Key, Section]):
         for entry in script.entries:
             if entry.word == draft.spell(BY_TOPIC):  # all but its last rule follows from the topics
                 self[FALLBACK] = entry.rules[-1]
-                self._by_site = self._by_site | {Site(entry.word, len(entry.rules) - 1): FALLBACK}
+                self._by_site = self._by_site | {Site(entry.word, at): FALLBACK for at in (0, len(entry.rules) - 1)}
                 del self._by_site[Site(NONE, 0)]
             elif draft.entry(draft.first) is entry:
                 for at, rule in enumerate(entry.rules):

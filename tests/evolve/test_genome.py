@@ -121,6 +121,7 @@ def test_a_topic_gives_a_bare_yes_a_reply_about_the_latest_subject():
     script = climb("hobbies", ["answer_break", "add_topic", "add_topic", "follow_topic"]).genome
     before, _, first, _, second = talk(script, "Yes.", "I have a piano.", "Yes.", "And a garden.", "Yes.")
     assert (before, "piano" in first, "garden" in second) == ("Go on, I am listening.", True, True)
+    assert "piano" not in talk(script, "I have a piano.", "My sister has not rung for weeks.")[1]
 
 
 def test_an_input_that_breaks_off_gets_a_nod_unless_it_is_locked():

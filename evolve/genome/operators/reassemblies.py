@@ -81,6 +81,8 @@ def change_none(survey: Survey) -> None:
     """Choose afresh what is said when there is no keyword, and no topic."""
     hub = survey.parent.script.entry(BY_TOPIC)
     place = survey.place(Site(hub.word, len(hub.rules) - 1) if hub else Site(NONE, 0))
+    if hub:  # its first rule has the same replies
+        place = place._replace(turns=np.union1d(place.turns, survey.turns_of(Site(hub.word, 0))))
     if survey.is_free(place.turns):
         _replan(survey, place)
 

@@ -17,6 +17,7 @@ from evolve.turns import Indices
 MAX_TOPICS, MAX_WORDS = 20, 12
 _TRIED = 2
 _MAJOR = 0.25  # only a subject that earns this share of what the best does may become a lasting topic
+_MOSTLY = 0.75
 _IDLE = 0.025  # a rule that earns less than this a turn, with replies that copy nothing, might as well hand over
 
 
@@ -32,7 +33,7 @@ def add_topic(survey: Survey) -> None:
         return
     idle, available = _idle(survey), _open(survey)
     for place in idle:
-        available[place.turns] = True
+        available[place.turns] = survey.parent.is_bare[place.turns]
     ages = _ages(survey, list(draft.topics), available).min(axis=0, initial=len(available))
     options, most = {}, max(subject.earns for subject in material.subjects.values())
     for word in survey.draw(unused, [material.subjects[word].earns ** 0.7 for word in unused], _TRIED):
@@ -93,8 +94,10 @@ def _hand_over(survey: Survey, place: Place) -> None:
     if place.word in (NONE, hub, draft.first, *names) or place.rule.flags or handover in draft.rules(place.word):
         return
     is_open = _open(survey)
-    is_open[place.turns] = True
-    turns = place.turns[_ages(survey, names, is_open).min(axis=0)[place.turns] < len(is_open)]
+    is_open[place.turns] = bare = survey.parent.is_bare[place.turns]
+    if bare.mean() < _MOSTLY:
+        return
+    turns = place.turns[_ages(survey, names, is_open).min(axis=0)[place.turns] < len(is_open) * bare]
     earned = _by_topic(survey, names, is_open)[turns] - survey.material.fitness.weights.said_lately / 10
     if survey.is_free(turns) and survey.gain(turns, earned, sure=True) > 2 * survey.price:
         draft.swap(place.word, place.rule, handover, place.rule)
@@ -119,7 +122,7 @@ def _open(survey: Survey) -> NDArray[np.bool_]:
     for site, turns in survey.parent.by_site.items():
         handed_over = any(rule.when == survey.draft.any_topic for rule in survey.before(site))
         is_open[turns] |= handed_over or site.word in (NONE, survey.draft.spell(BY_TOPIC))
-    return is_open
+    return is_open & survey.parent.is_bare
 
 
 def _age(survey: Survey, members: tuple[str, ...], once: bool, is_open: NDArray[np.bool_]) -> Indices:
