@@ -30,7 +30,7 @@ def load_yardstick() -> Any:
     spec = importlib.util.spec_from_file_location("yardstick", DATA / "yardstick.py")
     if spec is None or spec.loader is None or not DATA.is_dir():
         sys.exit(f"This benchmark needs {DATA}.")
-    module = importlib.util.module_from_spec(spec)
+    module: Any = importlib.util.module_from_spec(spec)
     sys.dont_write_bytecode = True
     spec.loader.exec_module(module)
     judge_alone, disk = module.embed, DiskCache(home() / "cache", module.JUDGE)

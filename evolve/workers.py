@@ -91,7 +91,7 @@ def _settle(bench: Any) -> None:
 
     from tqdm import tqdm
 
-    tqdm.set_lock(threading.RLock())  # type: ignore[no-untyped-call]  # its own is a semaphore, which would be leaked
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which would be leaked
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, args=(os.getppid(),), daemon=True).start()
     _here.install(bench)

@@ -162,7 +162,8 @@ class Survey:
 
     def barred_at(self, place: Place) -> Barred:
         """A fallback or a topic answers all manner of inputs, so it may ask, and may not assert."""
-        return self.material.asserts & (place.word in (NONE, self.draft.spell(BY_TOPIC), *self.draft.topics))
+        is_general = place.word in (NONE, self.draft.spell(BY_TOPIC), *self.draft.topics)
+        return self.material.asserts if is_general else False
 
     def gain(self, turns: Indices, earned: Floats, *, sure: bool = False) -> float:
         """The gain of earning so much at these turns, less that of the best conversations: they may be luck.

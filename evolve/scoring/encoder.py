@@ -18,6 +18,7 @@ Encode = Callable[[Sequence[str]], Vectors]
 
 # Mean-pooled models with a published ONNX export of the same weights: its repository, and the model's token limit.
 ONNX_EXPORTS = {ENGLISH_MODEL: ("Xenova/all-MiniLM-L6-v2", 256)}
+_ADVICE = "Check its name and the network, or use --model ngram, which needs no download."
 _BATCH = 32
 _LONGEST = 4_000  # characters; no model here reads so far
 
@@ -44,6 +45,8 @@ class SentenceEncoder:
 @cache
 def _load(name: str) -> Encode:
     """The first route that works. Those that need no network come first, unless that would forgo ONNX for good."""
+    if name.startswith((".", "/")) and not Path(name).is_dir():
+        raise EvolveError(f"cannot load the model {name}: there is no such folder\n{_ADVICE}")
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     routes = [(load_torch, True), (load_torch, False)]
     if (name in ONNX_EXPORTS or f"sentence-transformers/{name}" in ONNX_EXPORTS) and not has_gpu():
@@ -53,10 +56,7 @@ def _load(name: str) -> Encode:
             return load(name, offline)
         except Exception as error:  # the hub, its HTTP client and three model libraries each have errors of their own
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
-    raise EvolveError(
-        f"cannot load the model {name}: {cause}\n"
-        "Check its name and the network, or use --model ngram, which needs no download."
-    )
+    raise EvolveError(f"cannot load the model {name}: {cause}\n{_ADVICE}")
 
 
 def load_torch(name: str, offline: bool) -> Encode:

@@ -130,7 +130,7 @@ def _age(survey: Survey, members: tuple[str, ...], once: bool, is_open: NDArray[
     age = survey.material.since(members)
     if not once:
         return age
-    asked = np.cumsum(is_open) - is_open
+    asked: Indices = np.cumsum(is_open) - is_open
     return np.where(asked == asked[np.maximum(np.arange(len(age)) - age, 0)], age, len(age))
 
 
