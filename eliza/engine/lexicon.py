@@ -35,9 +35,9 @@ class Lexicon:
         )
         size = MEMO_SIZE * memo
         self.word = Memo(self._word, size).__getitem__
-        self._reading = Memo(self._read_token, size).__getitem__
-        self._chunk = Memo(self._read_chunk, size).__getitem__
-        self._apply = Memo(self._apply_phrase, size).__getitem__
+        chunks, applied = Memo(self._read_chunk, size), Memo(self._apply_phrase, size)
+        self._reading = Memo(self._read_token, size, users=(chunks, applied)).__getitem__  # both hold readings
+        self._chunk, self._apply = chunks.__getitem__, applied.__getitem__
 
     def read(self, text: str) -> Iterator[Reading]:
         """A reading for each typed word and mark, made only when it is asked for: a scan seldom reaches the end."""

@@ -5,7 +5,7 @@ A pattern's element is the set of marks that would satisfy it, so every kind of 
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from eliza.script.language import Options
 from eliza.script.rules import Affix, Element, Entry, Group
@@ -19,7 +19,7 @@ Lock = tuple[int, int, tuple[Marks, ...]]  # a locked entry's number, the place 
 ANY_WORD, AT_EDGE = "word", "edge"
 NO_MARKS: Marks = frozenset()
 ANYTHING: Marks = frozenset((ANY_WORD, AT_EDGE))
-MEMO_SIZE, MEMO_KEY_LENGTH = 50_000, 100
+MEMO_SIZE, MEMO_KEY_LENGTH = 20_000, 100
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -95,16 +95,19 @@ class Reading:
 
 
 class Memo(dict[_Key, _Value]):
-    """A bounded memo of a pure function. With `size` 0 it keeps nothing."""
+    """A bounded memo of a pure function. With `size` 0 it keeps nothing. When full, it empties its `users` too."""
 
-    def __init__(self, function: Callable[[_Key], _Value], size: int = MEMO_SIZE) -> None:
+    def __init__(
+        self, function: Callable[[_Key], _Value], size: int = MEMO_SIZE, users: "Sequence[Memo[Any, Any]]" = ()
+    ) -> None:
         self._function: Callable[[_Key], _Value] = function
-        self._size = size
+        self._size, self._users = size, users
 
     def __missing__(self, key: _Key) -> _Value:
         value = self._function(key)
         if len(self) >= self._size:
-            self.clear()
+            for memo in (self, *self._users):
+                memo.clear()
         if self._size and not (isinstance(key, str) and len(key) > MEMO_KEY_LENGTH):
             self[key] = value
         return value
