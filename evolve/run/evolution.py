@@ -22,8 +22,8 @@ from evolve.scoring.fitness import default_weights
 from evolve.scoring.scorers import Scorer, choose_scorer
 from evolve.search import first_generation, next_generation
 
-_PREPARING = 0.6  # the share of the time that embedding the transcripts and the first generations may take
-_MARGIN = 2.5  # seconds, for starting and stopping
+_PREPARING = 0.5  # the share of the time that embedding the transcripts and the first generations may take
+_MARGIN = 4  # seconds, for starting and stopping
 
 
 class Status(NamedTuple):
