@@ -9,7 +9,7 @@ from evolve.scoring.scorers import ENGLISH_MODEL, unit
 
 
 def main() -> None:
-    texts = [exchange.reply for each in read_transcripts("english") for exchange in each.exchanges]
+    texts = [exchange.reply for each in read_transcripts("english")[:10] for exchange in each.exchanges]
     encoders = {"torch": load_torch(ENGLISH_MODEL, False), "onnx": load_onnx(ENGLISH_MODEL, False)}
     times = best_seconds({name: partial(encode, texts) for name, encode in encoders.items()}, rounds=3)
     for name, seconds in times.items():
