@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from eliza import precompiled
 from eliza.errors import ElizaError
-from eliza.files import FileError, decode, home, normalise, read_bytes, read_text
+from eliza.files import FileError, Warn, decode, home, normalise, read_bytes, read_text
 from eliza.script.faults import Fault, ScriptError, nearest
 from eliza.script.model import Script
 
@@ -21,7 +21,6 @@ _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 ReadList = Callable[[str], str]
-Warn = Callable[[str], None]
 
 
 class ScriptFile(NamedTuple):
@@ -63,7 +62,9 @@ def locate(name_or_path: str | os.PathLike[str]) -> Path:
     if os.path.isdir(path):  # noqa: PTH112
         inside = sorted(path.glob("*" + SUFFIX))
         raise _refusal(f"{name}: is a folder, not a script" + (f"; did you mean {inside[0]}?" if inside else ""))
-    if name == "doctor-1966":
+    from eliza.downloads import DOWNLOADS  # only a refusal pays for the import
+
+    if name in DOWNLOADS and DOWNLOADS[name].path.suffix == SUFFIX:
         raise _refusal(f"{name}: not downloaded yet; run `eliza get {name}`")
     raise _refusal(f"{name}: no such file or script; {nearest(name, known) or 'the scripts are ' + ', '.join(known)}")
 

@@ -1,4 +1,4 @@
-"""A script made ready to run. Each keyword is prepared when it is first taken, so loading costs only the reading."""
+"""A script made ready to run. Each keyword is prepared when it is first taken off the keystack."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

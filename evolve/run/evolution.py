@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eliza import ElizaError, Script, format_script, load, parse
+from eliza.files import Warn
 from evolve.errors import EvolveError
 from evolve.genome.lessons import teach
 from evolve.genome.pruning import with_comments, without_dead_rules
 from evolve.report import render
 from evolve.run import findings
 from evolve.run.folder import CHECKPOINT, RESULT_FORMAT, SCRIPT, Folder, held
-from evolve.run.inputs import Name, Transcripts, Warn, digest, digest_of, script_of, transcripts_of
+from evolve.run.inputs import Name, Transcripts, digest, digest_of, script_of, transcripts_of
 from evolve.run.options import Options
 from evolve.run.progress import Progress
 from evolve.run.split import Split, split

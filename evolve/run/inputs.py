@@ -3,14 +3,14 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from eliza import Script, load
 from eliza.corpus import Transcript, read_transcripts
+from eliza.files import Warn
 
 Name = str | os.PathLike[str]
 Transcripts = Name | Iterable[Name | Transcript]
-Warn = Callable[[str], None]
 
 
 def script_of(given: Script | Name, warn: Warn | None) -> Script:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from eliza import Script
+from eliza.files import Warn
 from evolve.errors import EvolveError
 from evolve.genome.sections import Sections, items, weigh
 from evolve.run.findings import interval
-from evolve.run.inputs import Name, Transcripts, Warn, script_of, transcripts_of
+from evolve.run.inputs import Name, Transcripts, script_of, transcripts_of
 from evolve.run.options import Options
 from evolve.run.split import Split
 from evolve.run.study import open_lab
