@@ -107,7 +107,7 @@ class ModernSpelling:
             lone = "".join(pair for pair in self._PAIRS if part.count(pair[0]) != part.count(pair[1]))
             lone += '"“”„' * (sum(map(part.count, '"“”„')) % 2)
             part = " ".join(part.translate(dict.fromkeys(map(ord, lone))).split())
-        return part.rstrip(" ?!,;:…")
+        return part.rstrip(" .?!,;:…")
 
 
 SPELLINGS: dict[str, Spelling] = {"1966": Spelling1966(), "modern": ModernSpelling()}
