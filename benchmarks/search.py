@@ -24,6 +24,7 @@ from evolve.run.split import split
 from evolve.run.study import Study, open_lab
 from evolve.scoring.scorers import choose_scorer
 from evolve.search import Generation, first_generation, next_generation
+from evolve.search.mutation import mutant
 
 First = Generation[eliza.Script, Outcome]
 Search = Callable[[Scripts, First, int, int], Member]  # given the number of evaluations, and a seed
@@ -41,7 +42,7 @@ def hill_climber(species: Scripts, first: First, evaluations: int, seed: int) ->
     """One script, replaced by a mutant of it whenever that is no worse."""
     best, rng = first.best, default_rng([seed, 1])
     for _ in range(evaluations - first.evaluations):
-        (child,) = species.evaluate([species.mutate(str(rng.choice(species.operators)), best, rng)])
+        (child,) = species.evaluate([mutant(species, best, first.weights, rng).genome])
         best = child if child.fitness >= best.fitness else best
     return best
 
@@ -51,7 +52,7 @@ def random_search(species: Scripts, first: First, evaluations: int, seed: int) -
     best, rng = first.best, default_rng([seed, 1])
     for _ in range((evaluations - first.evaluations) // 2):
         parent = first.population[int(rng.integers(len(first.population)))]
-        tries = [species.fresh(rng), species.mutate(str(rng.choice(species.operators)), parent, rng)]
+        tries = [species.fresh(rng), mutant(species, parent, first.weights, rng).genome]
         best = max(best, *species.evaluate(tries), key=lambda each: each.fitness)
     return best
 

@@ -10,6 +10,7 @@ from evolve.replay import NONE
 # The names that evolution gives to its own steps and flags. With a hyphen, nobody types one by chance.
 WHOLE_INPUT = "whole-input"
 BY_TOPIC = "by-topic"
+READ_BACK = "read-back"
 LASTING, PASSING = "lasting-topic", "passing-topic"  # set while there is one of that kind
 TOPIC = "topic-"
 
@@ -27,6 +28,12 @@ class Draft:
         self.any_topic = (self.spell(LASTING), self.spell(PASSING))
         self.topics = {each.options.sets[-1]: each for each in script.classes if self._is_topic(each)}
         self.first = script.settings.first or self.spell(WHOLE_INPUT)
+
+    @property
+    def is_edited(self) -> bool:
+        base, topics = self.base, tuple(filter(self._is_topic, self.base.classes))
+        now = (self.none, self.memory, tuple(self.entries.values()), tuple(self.topics.values()))
+        return now != (base.none, base.memory, base.entries, topics)
 
     def spell(self, word: str) -> str:
         """A word as this script's dialect writes it."""
@@ -84,6 +91,9 @@ class Draft:
 
     def close(self) -> Script:
         self._wire_topics()
+        if self.entry(READ_BACK) and self.first == WHOLE_INPUT:  # it takes what no rule on the whole input does
+            self.set_rules(self.first, (rule for rule in self.rules(self.first) if rule != PASS))
+            self.put(replace(self.entries[self.settings.key(self.first)], link=Link(READ_BACK)))
         while self._drop_dangling():
             pass
         first = self.entry(self.first)

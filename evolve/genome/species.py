@@ -55,7 +55,7 @@ class Scripts:
         survey = Survey(self._material, parent.outcome, rng)
         for _ in range(ATTEMPTS):
             self._operators[operator](survey)
-        return in_order(survey.draft, self._material)
+        return in_order(survey.draft, self._material) if survey.draft.is_edited else parent.genome
 
     def cross(self, parent: Member, mates: Sequence[Member]) -> Script:
         return cross(parent.outcome, [mate.outcome for mate in mates], self._material)

@@ -46,8 +46,8 @@ class Strategy:
     population: int = 12
     elites: int = 1
     immigrants: int = 1
-    tournament: int = 3
-    crossings: int = 2  # children bred by crossover; the rest are mutants
+    tournament: int = 6
+    crossings: int = 1  # children bred by crossover; the rest are mutants
     mates: int = 11  # the most that one of those takes from, two parents at a time
     crowding: float = 0.3  # how far down the ranking an exact copy is moved, as a share of the population
     adaptation: float = 0.1  # the rate at which operator weights learn

@@ -14,7 +14,8 @@ def even(operators: Sequence[str]) -> dict[str, float]:
 
 
 def draw(weights: Mapping[str, float], rng: Generator) -> str:
-    return list(weights)[rng.choice(len(weights), p=list(weights.values()))]
+    total = sum(weights.values())
+    return list(weights)[rng.choice(len(weights), p=[weight / total for weight in weights.values()])]
 
 
 def adapt(
