@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eliza import Conversation, Script, Trace
 from eliza.model import Action, Link, Part, Pre, Rule, Template
+from evolve.turns import Turns
 
 NONE = ""  # where a keyword is expected, this stands for the NONE rule
 
@@ -43,6 +44,12 @@ def replay(script: Script, dialogues: Iterable[Sequence[str]], start: Script | N
     finally:
         if collecting:
             gc.enable()
+
+
+def is_sparse(script: Script, turns: Turns) -> bool:
+    """Whether a script leaves most turns to its fallback. Only then has it little to lose to what is learned."""
+    kinds = [answer.kind for answer in replay(script, [turns.inputs[:: max(1, len(turns) // 200)]])]
+    return kinds.count("keyword") < len(kinds) / 4
 
 
 def rule_at(script: Script, site: Site) -> Rule:

@@ -11,7 +11,7 @@ from evolve.genome.privacy import Privacy
 from evolve.genome.sections import Sections, items, weigh
 from evolve.genome.stock import Stock
 from evolve.kinship import RELATED, Kinship
-from evolve.replay import replay
+from evolve.replay import is_sparse
 from evolve.scoring.fitness import SHORT, Fitness
 from evolve.scoring.targets import Embed, Smoother
 from evolve.turns import Indices
@@ -52,7 +52,7 @@ class Material:
         self.fitness, self.turns, self.usage, self.public = fitness, fitness.turns, usage, privacy.public
         self.names = privacy.names
         self.stock, self.kinship, self.embed = stock, kinship, embed
-        self.literal = embed is None
+        self.literal, self.is_sparse = embed is None, is_sparse(start, self.turns)
         self.doubted = (
             2 if smoother.trust < _NOISY and len(self.turns.transcripts) >= 20 else 1
         )  # best conversations, left out of a gain
@@ -86,13 +86,6 @@ class Material:
                 about.setdefault(word, []).append(at)
         found = {word: self._subject(word, about[word]) for word in sorted(self.public.intersection(about))}
         return {word: subject for word, subject in found.items() if subject.earns > 0}
-
-    @cached_property
-    def is_sparse(self) -> bool:
-        """Whether the starting script leaves most turns to its fallback. Only then may new words come before it."""
-        sample = self.turns.inputs[:: max(1, len(self.turns) // 200)]
-        kinds = [answer.kind for answer in replay(self.start, [sample])]
-        return kinds.count("keyword") < len(kinds) / 4
 
     def says_the_same(self, one: int, other: int) -> bool:
         """Whether two replies of the stock are paraphrases."""

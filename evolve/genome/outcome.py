@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eliza import Script
-from evolve.genome.draft import SAYS_SOMETHING
+from evolve.genome.draft import READ_BACK, SAYS_SOMETHING
 from evolve.genome.sections import Key, Sections
 from evolve.replay import NONE, Answer, Site
 from evolve.scoring.fitness import Assessment
@@ -52,7 +52,8 @@ class Outcome:
         entries = {entry.word: entry for entry in self.script.entries}
 
         def rank(answer: Answer) -> int:
-            if answer.kind == "locked" or (answer.chain and answer.chain[0].word == self.script.settings.first != NONE):
+            is_first = answer.chain and answer.chain[0].word == self.script.settings.first != NONE
+            if answer.kind == "locked" or (is_first and answer.chain[-1].word != READ_BACK):
                 return OUT_OF_REACH
             ranks = [entries[site.word].rank for site in answer.chain if site.word != NONE]
             if not ranks or answer.chain[0].word == NONE:

@@ -6,7 +6,7 @@ from typing import Any
 
 from eliza import Script
 from eliza.model import Note
-from evolve.genome.draft import BY_TOPIC, PASS, Draft
+from evolve.genome.draft import BY_TOPIC, PASS, READ_BACK, Draft
 from evolve.replay import Answer, Site
 
 
@@ -16,7 +16,10 @@ def without_dead_rules(script: Script, start: Script, answers: Sequence[Answer])
     draft = Draft(script)
     for entry in script.entries:
         written = start.entry(entry.word)
-        if entry.word != draft.spell(BY_TOPIC) and entry != written:
+        if entry.word == READ_BACK:  # its first rules only pass a turn on
+            if not written and all(site.word != READ_BACK for site in alive):
+                draft.remove(READ_BACK)
+        elif entry.word != draft.spell(BY_TOPIC) and entry != written:
             own = [(rule.pattern, rule.when) for rule in written.rules] if written else []
             rules = [
                 rule

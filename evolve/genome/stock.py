@@ -14,6 +14,7 @@ from evolve.genome.frames import framed
 from evolve.genome.mining import labels, reusable
 from evolve.genome.privacy import Privacy
 from evolve.kinship import RELATED, SAME_WORD, Kinship
+from evolve.replay import is_sparse
 from evolve.scoring.presumption import Claim, Claims
 from evolve.scoring.targets import Embed
 from evolve.turns import Turns
@@ -44,7 +45,8 @@ def gather(start: Script, turns: Turns, usage: Usage, privacy: Privacy, kinship:
 
     if embed is None:
         return Stock(spelled(labels(turns, privacy)), {}, [], [])
-    mined = reusable(turns, usage, privacy, embed)
+    sparse = is_sparse(start, turns)
+    mined = reusable(turns, usage, privacy, embed, freely=sparse)
     nods, fallbacks = _nods(mined, turns, usage, embed), list(fixed_replies(start.none))
     written = dict(_questions(start, usage, kinship))
     made = framed(start, turns, usage, privacy.public, written, mined)
@@ -52,7 +54,7 @@ def gather(start: Script, turns: Turns, usage: Usage, privacy: Privacy, kinship:
     for text, spread in ((sentence, mined.get(sentence, 1)) for reply in mined for sentence in sentences(reply)):
         asks = is_question(text) and len(words(text)) >= BRIEF_QUESTION
         subjects = tuple(word for word in words(text) if word in usage.topical)
-        claims[tuple(words(text))] = Claim(subjects, QUESTION_RISK / min(spread, 3) if asks else 1.0)
+        claims[tuple(words(text))] = Claim(subjects, QUESTION_RISK / min(spread, 3) if asks else 1.0, informs=sparse)
     for text, subject in (written | made).items():
         # A question that the author asks of a whole family of words may follow any; one about `your mother` may not.
         is_broad = text in written or _lead(text, subject) in leads

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from eliza.model import Action, Rule, Template
 from evolve.genome.cues import Phrase
-from evolve.genome.draft import BY_TOPIC, Draft, is_fixed
+from evolve.genome.draft import BY_TOPIC, READ_BACK, Draft, is_fixed
 from evolve.genome.material import Material
 from evolve.genome.outcome import OUT_OF_REACH, Outcome
 from evolve.genome.stock import template, text_of
@@ -111,7 +111,7 @@ class Survey:
         """The rule that replied to such a turn. Under a literal scorer, the author's rules are taken to be right."""
         turn = self.aim()
         chain = () if turn is None else self.parent.answers[turn].chain
-        if not chain:
+        if not chain or chain[-1].word == READ_BACK:
             return None
         place = self.place(chain[-1])
         may_change = not self.material.literal or self.is_evolved(place.word, place.rule)
@@ -125,7 +125,7 @@ class Survey:
 
     def is_evolved(self, word: str, rule: Rule) -> bool:
         written = self.material.start.entry(word)
-        if word in (NONE, self.draft.spell(BY_TOPIC)):
+        if word in (NONE, READ_BACK, self.draft.spell(BY_TOPIC)):
             return False
         return not written or all((each.pattern, each.when) != (rule.pattern, rule.when) for each in written.rules)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from evolve.genome.material import Material
 from evolve.genome.operators import decompositions, keywords, reassemblies, topics, whole_input
+from evolve.genome.operators.read_back import read_back
 from evolve.genome.survey import Survey
 
 Operator = Callable[[Survey], None]
@@ -36,6 +37,6 @@ def operators_for(material: Material) -> dict[str, Operator]:
     are sought in the whole input instead.
     """
     modern = material.start.settings.extended and not material.literal
-    chosen: list[Operator] = [whole_input.add_cue] if modern and material.is_sparse else [*_ON_KEYWORDS]
+    chosen: list[Operator] = [whole_input.add_cue, read_back] if modern and material.is_sparse else [*_ON_KEYWORDS]
     chosen += _EVERYWHERE + _NOT_FOR_LABELS * (not material.literal) + _NOT_IN_1966 * modern
     return {operator.__name__: operator for operator in chosen}
