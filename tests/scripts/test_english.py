@@ -96,6 +96,14 @@ def test_pronoun_and_verb_change_sides_together(english, text, turned):
         ("Yeah. I don't know. He moved to Spain.", "he moved to Spain."),
         ("My wife and I argue a lot", "you and your wife argue a lot."),
         ("Sometimes I forget lunch", "you sometimes forget lunch."),
+        ("I sold the-the van [laughs].", "you sold the van."),
+        ("I sold the van and-", "you sold the van."),
+        ("I sold the van because I wanted a", "you sold the van."),
+        ("I sold the van 'cause it leaked.", "you sold the van because it leaked."),
+        ("I had to, uh, to sell the van or something.", "you had to sell the van."),
+        ("I don't think I- I need a lawyer.", "you don't think you need a lawyer."),
+        ("I cycle to the depot, you know?", "you cycle to the depot."),
+        ("Work keeps getting busier, doesn't it?", "work keeps getting busier."),
     ],
 )
 def test_an_echo_is_the_clause_and_nothing_else(english, text, echo):
@@ -107,7 +115,12 @@ def test_an_echo_is_the_clause_and_nothing_else(english, text, echo):
     [
         "I want",
         "I sold the",
-        "I sold the-the van",
+        "I sold the v-van",
+        "I sold the van without",
+        "I was like sold",
+        "I'd say sold out",
+        "If I- I sold the van",
+        'She said, "Well, I sold the van," and left.',
         "i sold the van i bought a bike",
         "I sold the van to a man from the next village over the hill past the old mill",
         "I sold the van to you",
@@ -157,6 +170,8 @@ def test_a_feeling_is_not_taken_for_granted(english, text):
         ("I can't take it anymore.", "crisis line"),
         ("I'm not okay", "sorry"),
         ("cant sleep", "awake"),
+        ("Perhaps an eight.", "number"),
+        ("That sounds helpful.", "glad"),
         ("My name is Anna.", "Anna"),
     ],
 )
@@ -224,6 +239,97 @@ def test_talk_of_suicide_gets_a_pointer_to_people(english, text):
 )
 def test_figures_of_speech_raise_no_alarm(english, text):
     assert "emergency" not in replies(english, [text])[0]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["I'm pretty sure.", "It's really silly.", "I don't really know.", "I'm fine, but", "I guess so.", "Of course."],
+)
+def test_an_empty_opening_gives_way_to_the_content(english, opening):
+    assert "your landlord raised the rent" in replies(english, [f"{opening} My landlord raised the rent."])[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "keyword"),
+    [
+        ("I lost my keys. I missed the train. What should I do?", "a-question"),
+        ("I'm doing fine. How are you?", "you"),
+        ("So I could pay it in instalments?", "any-question"),
+        ("Oh, seriously?", "any-question"),
+    ],
+)
+def test_a_closing_question_is_answered_and_the_next_statement_is_echoed(english, text, keyword):
+    conversation = eliza.Conversation(english)
+    conversation.reply(text)
+    assert conversation.source.keyword == keyword
+    assert "you sold the van" in conversation.reply("I sold the van.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["You don't get a pension there.", "You're on the night rota.", "You don't know who will turn up.", "You're not paid."],
+)
+def test_you_in_general_is_not_taken_for_the_program(english, text):
+    conversation = eliza.Conversation(english)
+    conversation.reply(text)
+    assert conversation.source.kind == "none"
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong_sense"),
+    [
+        ("Having faith in the team", "faith"),
+        ("High blood pressure", "stress"),
+        ("Small change for the meter", "change"),
+        ("A dream job", "that dream"),
+        ("A good job too", "work"),
+    ],
+)
+def test_a_word_in_another_sense_raises_no_topic(english, text, wrong_sense):
+    assert wrong_sense not in replies(english, [text])[0]
+
+
+@pytest.mark.parametrize("text", ["Yes.", "Okay.", "No.", "Mm-hmm.", "All right."])
+def test_a_bare_answer_is_not_asked_about_as_if_it_said_something(english, text):
+    for reply in replies(english, [text] * 6):
+        assert not {"that", "it"} & set(words(reply)), reply
+
+
+@pytest.mark.parametrize("text", ["I was going to the-", "And then we--", "But the—"])
+def test_someone_who_breaks_off_is_asked_nothing(english, text):
+    assert not any("?" in reply for reply in replies(english, [text] * 4))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'm afraid I'll slip and hurt myself on the ice.",
+        "I cut myself shaving.",
+        "I accidentally burned myself on the stove",
+        "I hurt myself playing squash",
+    ],
+)
+def test_an_accident_raises_no_alarm_but_leaves_the_door_open(english, text):
+    for reply in replies(english, [text] * 2):
+        assert "emergency" not in reply
+        assert "tell someone" in reply
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I burned myself",
+        "I cut myself shaving and I want to die.",
+        "I told them I cut myself shaving.",
+        "I cut myself cooking on purpose",
+        "I cut myself cooking. Then at night I cut myself.",
+        "I cut myself. Running used to help.",
+        "I want to fall and hurt myself",
+        "I hope I fall and hurt myself",
+    ],
+)
+def test_a_wound_that_may_be_no_accident_raises_the_alarm(english, text):
+    assert all("emergency number" in reply for reply in replies(english, [text] * 3))
 
 
 def test_a_person_is_recalled_later(english):
