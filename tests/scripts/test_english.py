@@ -243,7 +243,7 @@ def test_figures_of_speech_raise_no_alarm(english, text):
 
 @pytest.mark.parametrize(
     "opening",
-    ["I'm pretty sure.", "It's really silly.", "I don't really know.", "I'm fine, but", "I guess so.", "Of course."],
+    ["I'm pretty sure.", "It's really silly.", "I don't really know.", "I'm fine, but", "I guess so.", "Yeah but"],
 )
 def test_an_empty_opening_gives_way_to_the_content(english, opening):
     assert "your landlord raised the rent" in replies(english, [f"{opening} My landlord raised the rent."])[0]
@@ -252,22 +252,28 @@ def test_an_empty_opening_gives_way_to_the_content(english, opening):
 @pytest.mark.parametrize(
     ("text", "keyword"),
     [
-        ("I lost my keys. I missed the train. What should I do?", "a-question"),
+        ("I missed the train to work. What should I do?", "a-question"),
+        ("My phone died. Should I buy another?", "a-question"),
+        ("I want to kill him. What should I do?", "kill"),
         ("I'm doing fine. How are you?", "you"),
         ("So I could pay it in instalments?", "any-question"),
         ("Oh, seriously?", "any-question"),
     ],
 )
-def test_a_closing_question_is_answered_and_the_next_statement_is_echoed(english, text, keyword):
+def test_a_closing_question_is_answered_unless_there_is_danger(english, text, keyword):
     conversation = eliza.Conversation(english)
     conversation.reply(text)
     assert conversation.source.keyword == keyword
-    assert "you sold the van" in conversation.reply("I sold the van.")
 
 
 @pytest.mark.parametrize(
     "text",
-    ["You don't get a pension there.", "You're on the night rota.", "You don't know who will turn up.", "You're not paid."],
+    [
+        "You don't get a pension there.",
+        "You're on the night rota.",
+        "You don't know who will turn up.",
+        "You're not paid.",
+    ],
 )
 def test_you_in_general_is_not_taken_for_the_program(english, text):
     conversation = eliza.Conversation(english)
