@@ -174,6 +174,7 @@ def test_a_feeling_is_not_taken_for_granted(english, text):
         ("I'm not okay", "sorry"),
         ("cant sleep", "awake"),
         ("Perhaps an eight.", "number"),
+        ("Take care!", "kind of you"),
         ("Down by the old harbour, yeah.", "more about that"),
         ("That sounds helpful.", "glad"),
         ("My name is Anna.", "Anna"),
@@ -293,6 +294,7 @@ def test_you_in_general_is_not_taken_for_the_program(english, text):
         ("Small change for the meter", "change"),
         ("A dream job", "that dream"),
         ("A sleep over at a cousin's", "sleeping"),
+        ("Two fizzy drinks", "drinking"),
         ("A good job too", "work"),
     ],
 )
