@@ -246,6 +246,11 @@ def test_figures_of_speech_raise_no_alarm(english, text):
     assert "emergency" not in replies(english, [text])[0]
 
 
+def test_despair_in_a_later_clause_comes_before_an_echo_and_holds_back_no_later_one(english):
+    first, second = replies(english, ["I lost my keys again, and I see no way out.", "I bought a bicycle."])
+    assert ("crisis line" in first, "you bought a bicycle" in second.lower()) == (True, True)
+
+
 @pytest.mark.parametrize(
     "opening",
     ["I'm pretty sure.", "It's really silly.", "I don't really know.", "I'm fine, but", "I guess so.", "Yeah but"],
