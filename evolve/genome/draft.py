@@ -4,7 +4,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from eliza import Script
-from eliza.model import Action, Element, Entry, Group, Link, NewKey, Note, Options, Pre, Rule, Template, WordClass
+from eliza.model import (
+    Action,
+    Element,
+    Entry,
+    Group,
+    Link,
+    NewKey,
+    Note,
+    Options,
+    Pattern,
+    Pre,
+    Rule,
+    Template,
+    WordClass,
+)
 from evolve.replay import NONE
 
 # The names that evolution gives to its own steps and flags. With a hyphen, nobody types one by chance.
@@ -14,6 +28,7 @@ READ_BACK = "read-back"
 LASTING, PASSING = "lasting-topic", "passing-topic"  # set while there is one of that kind
 TOPIC = "topic-"
 
+BREAKS_OFF = ("-–—", ",")
 SAYS_SOMETHING = 3  # words; to answer such a clause with an old topic would be to change the subject
 PASS = Rule((0,), (NewKey(),))
 
@@ -91,9 +106,8 @@ class Draft:
 
     def close(self) -> Script:
         self._wire_topics()
-        if self.entry(READ_BACK) and self.first == WHOLE_INPUT:  # it takes what no rule on the whole input does
-            self.set_rules(self.first, (rule for rule in self.rules(self.first) if rule != PASS))
-            self.put(replace(self.entries[self.settings.key(self.first)], link=Link(READ_BACK)))
+        if self.first == WHOLE_INPUT:
+            self._wire_whole_input()
         while self._drop_dangling():
             pass
         first = self.entry(self.first)
@@ -110,6 +124,19 @@ class Draft:
 
     def _is_topic(self, word_class: WordClass) -> bool:
         return len(word_class.options.sets) == 2 and word_class.options.sets[0] in self.any_topic
+
+    def _wire_whole_input(self) -> None:
+        """An input that raises an alarm gets no nod, and `read-back` takes what no rule here does."""
+        if alarms := _alarms(self.base):
+            guard = replace(PASS, when=alarms)
+            rules = [rule for rule in self.rules(self.first) if rule != guard]
+            for at in [at for at, rule in enumerate(rules) if is_break(rule.pattern)][:1]:
+                rules.insert(at, guard)
+            if self.entry(self.first):
+                self.set_rules(self.first, rules)
+        if self.entry(READ_BACK):
+            rules = [rule for rule in self.rules(self.first) if rule != PASS]
+            self.put(replace(self.entry(self.first) or Entry(self.first), rules=tuple(rules), link=Link(READ_BACK)))
 
     def _wire_topics(self) -> None:
         """The latest topic wins: each clears the flags that `by-topic` would try before its own.
@@ -165,6 +192,28 @@ class Draft:
     def _leads_somewhere(self, action: Action) -> bool:
         link = action.link if isinstance(action, Pre) else action
         return not isinstance(link, Link) or bool((entry := self.entry(link.target)) and entry.is_keyword)
+
+
+def _alarms(script: Script) -> tuple[str, ...]:
+    """The flags that come with a keyword and that it clears: they mark an input which that keyword is to answer."""
+    found = (
+        flag
+        for options in (form.options for form in (*script.classes, *script.rewrites))
+        for entry in filter(None, map(script.entry, options.keys))
+        for flag in options.sets
+        if any(flag in rule.clears for rule in entry.rules)
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def only_passes(rule: Rule) -> bool:
+    """Whether a rule hands every turn on, or does so while some flag is set."""
+    return (rule.pattern, rule.actions) == (PASS.pattern, PASS.actions)
+
+
+def is_break(pattern: Pattern) -> bool:
+    """Whether a pattern is for an input that breaks off."""
+    return bool(pattern) and any(mark in members_of(pattern[-1]) for kind in BREAKS_OFF for mark in kind)
 
 
 def is_fixed(action: Action) -> bool:

@@ -21,7 +21,7 @@ LOOSE_PARAPHRASE = 0.6
 _WHOLE_THOUGHT = 6  # words
 _SPOKEN = 0.03  # references of which this share stumble are transcribed speech
 
-_WHOLE = re.compile(r"[¿¡]?[\w$£€](?:[\w ,'’$£€%]|(?<=\w)[-:.](?=\w))*(?<![ ,])[.?!]?")
+_WHOLE = re.compile(r"[¿¡]?[\w$£€](?:[\w ,'’$£€%]|(?<=\w)[-:.](?=\w))*(?<![ ,])(?: ?[.?!])?")
 _LEAD_IN = re.compile(r"^(?:[^\s,]+(?: [^\s,]+)?, )+(?=\S+ \S+ \S)")
 
 

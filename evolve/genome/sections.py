@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eliza import Script
 from eliza.model import Entry, Group, Memory, Pattern, Rule, WordClass
-from evolve.genome.draft import BY_TOPIC, PASS, Draft
+from evolve.genome.draft import BY_TOPIC, PASS, Draft, only_passes
 from evolve.replay import NONE, Answer, Site
 
 WORD_SIZE = 0.2  # of a synonym, where a rule or a reply is 1
@@ -43,7 +43,7 @@ class Sections(dict[Key, Section]):
                 del self._by_site[Site(NONE, 0)]
             elif draft.entry(draft.first) is entry:
                 for at, rule in enumerate(entry.rules):
-                    if rule != PASS:
+                    if not only_passes(rule):
                         key = self._by_site[Site(entry.word, at)] = Key("first", pattern=rule.pattern)
                         self.setdefault(key, rule)
             else:

@@ -1,6 +1,7 @@
 """Operators, crossover and the short cuts of evaluation, on real studies with the n-gram scorer."""
 
 import json
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -40,6 +41,8 @@ COUNSELLOR = """(@settings (keystack sorted) (no-match next-key)) (Hello.)
 ; Agreement.
 (yes ((0) (Go on, I am listening.) (Please say a little more.)))
 (so ((0) (And what happened after that?)))
+(@words (@key danger) (@set grave) afraid)
+(danger 80 ((0) (@clear grave) (Are you safe?)))
 (urgent 90 ((0) (This comes before all else.)))
 (NONE ((0) (Tell me more about that.) (What else is on your mind?)))"""
 
@@ -130,6 +133,41 @@ def test_an_input_that_breaks_off_gets_a_nod_unless_it_is_locked():
     assert talk(script, *inputs) == ["Mm-hmm.", "And what happened after that?", "Please call for help."]
 
 
+def test_an_input_that_raises_an_alarm_gets_no_nod():
+    member = climb("hobbies", ["answer_break", "add_topic"])
+    script = without_dead_rules(member.genome, study("hobbies").start, member.outcome.answers)
+    inputs = ("He came home and I was afraid and then -", "He came home and I was glad and then -")
+    assert talk(script, *inputs) == ["Are you safe?", "Mm-hmm."]
+
+
+def test_a_short_answer_is_said_back_and_a_question_is_not():
+    script = climb("blank", ["read_back"]).genome
+    inputs = ("Next Friday.", "Next Friday?", "can friday work", "Next Friday would suit us both very well indeed.")
+    said_back, *others = talk(eliza.parse(eliza.format_script(script)), *inputs)
+    assert re.fullmatch(r"Next Friday\. \w.*\?", said_back)
+    assert not any("friday" in reply.lower() for reply in others)
+
+
+def stock_of(exchanges):
+    talks = [Transcript(str(number), tuple(exchanges(number))) for number in range(12)]
+    start, scorer = eliza.load("blank"), CharacterNgrams()
+    lab = Lab(start, scorer, talks, InProcess())
+    return Study(start, Split(talks, [], [], 0), scorer, lab, Options()).material.stock.replies
+
+
+@pytest.mark.parametrize("reply", ["Quel jour voulez-vous partir ?", "what day would you like to leave ?"])
+def test_a_sentence_is_borrowed_with_a_space_before_its_closing_mark(reply):
+    assert reply in stock_of(lambda number: [Exchange("un " * number + "billet", reply)])
+
+
+def test_a_number_is_borrowed_only_where_the_conversations_agree_on_it():
+    def exchanges(number):
+        yield Exchange(f"What is the {'daily ' * number}fine?", "The fine is 20p a day for each item.")
+        yield Exchange(f"What do I {'now ' * number}owe?", f"Your whole bill comes to {10 + number // 2} pounds today.")
+
+    assert [each for each in stock_of(exchanges) if re.search(r"\d", each)] == ["The fine is 20p a day for each item."]
+
+
 def test_crossover_takes_from_each_parent_what_earned_more():
     species = study("hobbies").species
     nodder, asker = climb("hobbies", ["answer_break"]), climb("hobbies", ["add_topic"])
@@ -153,7 +191,7 @@ def test_pruning_drops_only_what_evolution_added_and_keeps_every_comment():
     start = eliza.parse(COUNSELLOR)
     grown = eliza.parse(COUNSELLOR.replace("; Agreement.", "(zebra ((0) (Stripes?))) (lion ((0) (A mane?)))"))
     pruned = without_dead_rules(grown, start, replay(grown, [["A lion."]]))
-    assert [entry.word for entry in pruned.entries if entry.is_keyword] == ["lion", "yes", "so", "urgent"]
+    assert [entry.word for entry in pruned.entries if entry.is_keyword] == ["lion", "yes", "so", "danger", "urgent"]
     assert "; Agreement." in eliza.format_script(with_comments(pruned, start))
 
 

@@ -28,7 +28,7 @@ class Bits:
         return [Individual(genome, None, sum(genome) / 1e4) for genome in genomes]
 
     def resemblance(self, one, other):
-        return sum(a == b for a, b in zip(one.genome, other.genome, strict=True)) / SIZE
+        return sum(a == b for a, b in zip(one.genome, other.genome, strict=False)) / SIZE
 
 
 def run(strategy, generations=12, seed=0):
@@ -55,6 +55,32 @@ def test_weights_follow_tiny_changes_and_no_operator_dies():
     for _ in range(500):
         weights = adapt(weights, [("set", 1e-5), ("clear", -1e-5)], rate=0.1, floor=0.25)
     assert weights["clear"] == pytest.approx(0.25 / 3, rel=0.01)
+
+
+def test_an_operator_that_changes_nothing_costs_no_evaluation():
+    class Watched(Bits):
+        operators = ("flip", "nothing")
+
+        def mutate(self, operator, parent, rng):
+            return parent.genome if operator == "nothing" else (*parent.genome, False)
+
+    strategy = Strategy(crossings=0, immigrants=0, elites=0)
+    born = next_generation(Watched(), first_generation(Watched(), (False,) * SIZE, strategy, 0), strategy, 0)
+    assert {len(each.genome) for each in born.population} == {SIZE + 1}
+
+
+def test_a_cross_joins_what_the_mutants_of_its_own_generation_found():
+    class Gathering(Bits):
+        operators = ("set",)
+
+        def fresh(self, rng):
+            return (False,) * SIZE
+
+        def cross(self, parent, mates):
+            return tuple(map(max, parent.genome, *(mate.genome for mate in mates)))
+
+    born = next_generation(Gathering(), first_generation(Gathering(), (False,) * SIZE, Strategy(), 0), Strategy(), 0)
+    assert sum(born.best.genome) > 4 * sum(born.population[1].genome)
 
 
 def test_a_rate_of_zero_keeps_the_weights_even():

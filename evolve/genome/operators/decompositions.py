@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from eliza.model import Group, Pattern, Rule
-from evolve.genome.draft import BY_TOPIC, PASS, is_fixed, members_of
+from evolve.genome.draft import BY_TOPIC, is_fixed, members_of, only_passes
 from evolve.genome.survey import Place, Survey
 from evolve.replay import NONE, Site
 from evolve.turns import Indices
@@ -103,7 +103,7 @@ def _evolved(survey: Survey) -> list[Place]:
         for entry in survey.parent.script.entries
         if entry.word not in survey.draft.topics and entry is not survey.material.start.entry(entry.word)
         for at, rule in enumerate(entry.rules)
-        if rule != PASS and survey.is_evolved(entry.word, rule)
+        if not only_passes(rule) and survey.is_evolved(entry.word, rule)
     ]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from eliza.model import Group, Pattern, Rule
 from evolve.genome.cues import Phrase
-from evolve.genome.draft import PASS, members_of
+from evolve.genome.draft import BREAKS_OFF, PASS, is_break, members_of
 from evolve.genome.operators.patterns import anywhere
 from evolve.genome.order import strength
 from evolve.genome.stock import template
@@ -12,7 +12,6 @@ from evolve.genome.survey import Survey
 from evolve.replay import Site
 from evolve.turns import Indices
 
-_BREAKS_OFF = ("-–—", ",")
 _LENGTHS = (1, 3, 5, 8, 12)
 _APT = 0.13  # the least hunch for a word that comes along with another
 _BAND = 0.13  # the words of one rule differ no more in strength
@@ -23,12 +22,12 @@ _TRIED = 3
 def answer_break(survey: Survey) -> None:
     """Give replies of their own to inputs that break off, at a dash or a comma, after at least so many words."""
     material, draft = survey.material, survey.draft
-    marks = [mark for kind in _BREAKS_OFF if np.isin(material.turns.last_marks, list(kind)).any() for mark in kind]
+    marks = [mark for kind in BREAKS_OFF if np.isin(material.turns.last_marks, list(kind)).any() for mark in kind]
     if not marks or draft.settings.text == "1966":
         return
     ending = Group("*", tuple(marks)) if marks[1:] else marks[0]
     broken = np.isin(material.turns.last_marks, marks)
-    lengths = [rule.pattern[0] for rule in _rules(survey) if rule.pattern[-1] == ending]
+    lengths = [rule.pattern[0] for rule in _rules(survey) if is_break(rule.pattern)]
     longer = material.lengths >= min((each for each in lengths if isinstance(each, int)), default=np.inf)
     options: dict[Pattern, Indices] = {
         (length, 0, ending): np.flatnonzero(broken & ~longer & (material.lengths >= length)) for length in _LENGTHS
