@@ -93,18 +93,20 @@ class Conversation:
         state, lexicon = self._state, self._lexicon
         state.limit = state.limit % 4 + 1
         self._steps = self._words = 0
-        unread = lexicon.read(text)
         if lexicon.reads_ahead or self._trace:
-            readings = list(unread)
-            notable = [index for index, reading in enumerate(readings) if reading.is_notable]
-            if notable and (number := first_locked(readings, notable)) is not None:
+            typed = lexicon.read_all(text)
+            readings, changes, anchors = lexicon.rewriter.run(typed)
+            if anchors and (number := first_locked(typed, anchors)) is not None:
                 return self._say(self._rotate(self._machine.locked[number]), (), [])
-            unread = lexicon.rewrite(readings)
-            if self._settings.first or self._trace or (notable and any(readings[at].may_flag for at in notable)):
-                readings = list(unread)
-                if (reply := self._take_whole(readings)) is not None:
-                    return reply
-                unread = iter(readings)
+            for clears, sets in changes:
+                state.flags = state.flags - clears | sets
+            if self._trace:
+                self._trace.changes += _changes(readings)
+            if self._settings.first and (reply := self._take_whole(readings)) is not None:
+                return reply
+            unread: Iterator[Reading] = iter(readings)
+        else:
+            unread = lexicon.read(text)
         clause, keystack = self._scan(unread)
         had_keyword = bool(keystack)
         while keystack:
@@ -124,14 +126,7 @@ class Conversation:
                 return reply
 
     def _take_whole(self, readings: list[Reading]) -> str | None:
-        """Change the flags by the whole rewritten input, and give the reply, if any, of the `first` keyword."""
-        for reading in readings:
-            for clears, sets in reading.flags:
-                self._state.flags = self._state.flags - clears | sets
-        if self._trace:
-            self._trace.changes += _changes(readings)
-        if not self._settings.first:
-            return None
+        """The reply, if any, of the `first` keyword to the whole rewritten input."""
         text = [word for reading in readings for word in reading.becomes]
         if text and text[0].lowered:
             text[0] = text[0].lowered

@@ -1,14 +1,15 @@
 """Turns typed text into readings: all that the script says about each word, worked out once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import cast
 
 from eliza.engine.alike import Spellings
+from eliza.engine.contexts import ANYWHERE
 from eliza.engine.directory import Directory
-from eliza.engine.locks import company
-from eliza.engine.rewriting import Phrase, RewriteIndex, as_cut, rewritten
+from eliza.engine.locks import context_of
+from eliza.engine.rewriting import Phrase, RewriteIndex, Rewriter, as_cut, trials
 from eliza.engine.sieve import Sieve
 from eliza.engine.tables import Tables, swap_affix
 from eliza.engine.vocabulary import members, vocabulary_of
@@ -17,6 +18,8 @@ from eliza.script.language import Options
 from eliza.script.model import Script
 from eliza.script.rules import Affix, Entry, Part
 from eliza.script.spelling import is_word
+
+_FITTINGS = 4000  # sets of contexts for which one word keeps its rewrites
 
 
 class Lexicon:
@@ -37,21 +40,30 @@ class Lexicon:
         self.word = Memo(self._word, size).__getitem__
         chunks, applied = Memo(self._read_chunk, size), Memo(self._apply_phrase, size)
         self._reading = Memo(self._read_token, size, users=(chunks, applied)).__getitem__  # both hold readings
-        self._chunk, self._apply = chunks.__getitem__, applied.__getitem__
+        self._chunk = chunks.__getitem__
+        self.rewriter = Rewriter(applied.__getitem__, self.vocabulary.contexts, self.vocabulary.alike)
 
     def read(self, text: str) -> Iterator[Reading]:
         """A reading for each typed word and mark, made only when it is asked for: a scan seldom reaches the end."""
         return chain.from_iterable(map(self._chunk, text.split(" ")))
 
-    def rewrite(self, readings: list[Reading]) -> Iterator[Reading]:
-        return rewritten(readings, self._apply, self.vocabulary.alike)
+    def read_all(self, text: str) -> list[Reading]:
+        """All that `read` would give, at less cost."""
+        readings: list[Reading] = []
+        read_chunk = self._chunk
+        for chunk in text.split(" "):
+            readings += read_chunk(chunk)
+        return readings
+
+    def rewrite(self, readings: list[Reading]) -> list[Reading]:
+        return self.rewriter.run(readings)[0]
 
     def echo(self, words: Sequence[Word]) -> list[Reading]:
         """A captured part under the @echo rules."""
         for word in words:
             if word.as_echo is None:
                 word.as_echo = self._with_rewrites(Reading((word,)), self.vocabulary.echoes)
-        return list(self.rewrite([word.as_echo for word in words if word.as_echo]))
+        return self.rewrite([word.as_echo for word in words if word.as_echo])
 
     def written(self, word: str) -> list[Word]:
         """The words that a word of the script puts into the text."""
@@ -114,9 +126,6 @@ class Lexicon:
         word = self._word(token)
         reading = Reading((word,))
         reading.delimiter = not self._delimiters.isdisjoint(word.marks)
-        if self._script.locked:
-            reading.locks = self.vocabulary.locks(word.forms)
-            reading.lock_company = company(reading.locks)
         entry = None if reading.delimiter else word.entry
         if entry and entry.is_keyword:
             reading.keywords = ((entry.rank, self._settings.key(entry.word)),)
@@ -124,25 +133,28 @@ class Lexicon:
             self._add_effects(reading, options)
         if entry and entry.substitute is not None:
             reading.becomes, reading.line = self._placed(self.written(entry.substitute), word), entry.note.line
-        if self.has_rewrites:
+        if self.reads_ahead:
             reading = self._with_rewrites(reading, self.vocabulary.rewrites)
-        reading.may_flag |= bool(reading.flags)
-        reading.is_notable = reading.may_flag or bool(reading.locks)
+            if locks := self.vocabulary.locks(word.forms):
+                reading.locks, reading.lock_contexts = locks, self.vocabulary.contexts.bits(map(context_of, locks))
+                reading.contexts |= reading.lock_contexts
+            if reading.flags:
+                reading.contexts |= ANYWHERE
         return reading
 
     def _with_rewrites(self, reading: Reading, index: RewriteIndex) -> Reading:
         """Apply the rule that needs this word alone, and note the longer ones that would outrank it."""
-        word = reading.typed[0]
+        word, contexts = reading.typed[0], self.vocabulary.contexts
         phrases = index.candidates(word)
         if phrases and phrases[-1].is_alone:
             alone = phrases.pop()
             if alone.is_whole_word or reading.line is None:  # an entry's substitute is more exact than an ending
                 plain, reading = reading, self._apply_phrase((alone, reading))
-                reading.locks, reading.lock_company, reading.plain = plain.locks, plain.lock_company, plain
-        reading.may_flag = any(it.options.sets or it.options.clears for it in phrases) or bool(
-            reading.plain and reading.plain.flags
-        )
-        reading.company, reading.phrases = index.company(word), index.by_company(phrases) if phrases else None
+                reading.plain = plain
+        reading.precedes, reading.follows = contexts.sides(word.forms)
+        if phrases:
+            reading.contexts = contexts.bits([phrase.context for phrase in phrases])
+            reading.trials = Memo(partial(trials, phrases, contexts), _FITTINGS)
         return reading
 
     def _apply_phrase(self, phrase_and_readings: tuple[object, ...]) -> Reading:

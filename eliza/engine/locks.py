@@ -2,27 +2,22 @@
 
 from collections.abc import Iterable
 
-from eliza.engine.words import ANY_WORD, ANYTHING, AT_EDGE, NO_MARKS, Lock, Marks, Reading
+from eliza.engine.contexts import Context
+from eliza.engine.words import ANY_WORD, ANYTHING, AT_EDGE, Lock, Marks, Reading
 
 
-def company(locks: Iterable[Lock]) -> Marks:
-    """Of a word that anchors these phrases: the marks of which a neighbour needs one, for any of them to be there."""
-    neighbours = [tests[place - 1 if place else 1] if len(tests) > 1 else ANYTHING for _, place, tests in locks]
-    return NO_MARKS.union([AT_EDGE], *neighbours) if neighbours else NO_MARKS
+def context_of(lock: Lock) -> Context:
+    """What the phrase asks of its anchor's neighbours. Punctuation will do, since the word may lie beyond it."""
+    _, place, tests = lock
+    padded = (ANYTHING, *tests, ANYTHING)
+    return padded[place] | {AT_EDGE}, padded[place + 2] | {AT_EDGE}
 
 
 def first_locked(readings: list[Reading], places: Iterable[int]) -> int | None:
     """The number of the first locked entry that has a phrase in the input, anchored at one of these places."""
     found = None
     for index in places:
-        reading = readings[index]
-        if (
-            0 < index < len(readings) - 1
-            and reading.lock_company.isdisjoint(readings[index - 1].forms)
-            and reading.lock_company.isdisjoint(readings[index + 1].forms)
-        ):
-            continue
-        for number, place, tests in reading.locks:
+        for number, place, tests in readings[index].locks:
             if (
                 (found is None or number < found)
                 and _lead_away(readings, index, -1, reversed(tests[:place]))

@@ -11,7 +11,7 @@ from eliza.script.spelling import is_word
 
 def reflect(script: Script, text: str) -> str:
     lexicon = machine_of(script).lexicon
-    words = _result(lexicon.rewrite(list(lexicon.read(text))), script)
+    words = _result(lexicon.rewrite(lexicon.read_all(text)), script)
     if lexicon.has_echoes:
         words = _result(lexicon.echo(words), script)
     return "".join(word.echo for word in words).lstrip(" ")

@@ -2,20 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import cast
 
 from eliza.engine.alike import Alike
-from eliza.engine.words import ANYTHING, AT_EDGE, Marks, Memo, Reading, Word, marks_for, spells
+from eliza.engine.contexts import Contexts
+from eliza.engine.words import ANYTHING, AT_EDGE, FlagChange, Marks, Reading, Word, marks_for, spells
 from eliza.script.language import Include, Options, Rewrite, Rewrites, WordList, word_or_affix
 from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 
 _EDGE = frozenset((AT_EDGE,))
-_END = Reading((Word("", "", _EDGE, _EDGE, 0),))
-_END.company = _EDGE
 _BETWEEN = "\udfff"  # half a character, which no text holds
-_COMPANIES = 4000  # pairs of them kept for one word
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
 
 
@@ -47,13 +43,17 @@ class Phrase:
         everything = after + self.elements + before
         tests = {offset: marks_for(element, settings) for offset, element in enumerate(everything, -len(after))}
         self.first = tests.pop(0)
-        self.previous, self.next = tests.pop(-1, ANYTHING), tests.pop(1, ANYTHING)
-        self.others = tuple(tests.items())
+        self.tests = tuple(tests.items())  # of the other words, each by its distance from the first
+        self.context = (tests.pop(-1, ANYTHING), tests.pop(1, ANYTHING))
+        self.far_tests = tuple(tests.items())
         self.priority = (-len(everything) - self.options.plain, -sum(map(_exactness, everything)), -self.length)
         self.is_alone = len(everything) == 1 and not self.options.plain  # the first word settles whether it applies
         self.order = order
         self.spelled = self.elements[0] if isinstance(self.elements[0], str) else ""  # orders the rows of one list
         self.is_whole_word = _exactness(self.elements[0]) >= _WHOLE_WORD - 1
+
+
+Trial = tuple[Phrase, tuple[tuple[int, Marks], ...]]  # a rewrite, and those of its tests that are still to be made
 
 
 class Column:
@@ -99,19 +99,8 @@ class RewriteIndex:
         for phrase in self.phrases:
             for mark in phrase.first:
                 self._filed[mark].append(phrase)
-        # Few marks matter in a neighbour, so what its neighbours allow at a word is worked out once for many texts.
-        contexts = [Phrase(Rewrite((1,)), options, 0, settings) for _, options, _ in self.columns]
-        self._tested = ANYTHING.union(*(phrase.previous | phrase.next for phrase in self.phrases + contexts))
-        self._companies: dict[Marks, Marks] = {}
-
-    def company(self, word: Word) -> Marks:
-        """The marks of a word that a rule may ask of its neighbour. Equal sets are one object, and compare at once."""
-        marks = self._tested & word.forms
-        return self._companies.setdefault(marks, marks)
-
-    def by_company(self, phrases: Iterable[Phrase]) -> Memo[tuple[object, ...], tuple[Phrase, ...]]:
-        """Maps the company before and after a word to those of its rules that fit between them."""
-        return Memo(partial(_fitting, tuple(phrases)), _COMPANIES)
+        rows = [Phrase(Rewrite((1,)), options, 0, settings) for _, options, _ in self.columns]
+        self.contexts = [phrase.context for phrase in self.phrases + rows]
 
     def __bool__(self) -> bool:
         return bool(self.phrases or self.columns)
@@ -143,30 +132,53 @@ class RewriteIndex:
                     yield Phrase(rule, options, order, self._settings)
 
 
-def _fitting(phrases: tuple[Phrase, ...], neighbours: tuple[object, ...]) -> tuple[Phrase, ...]:
-    before, after = cast(tuple[Marks, Marks], neighbours)
-    return tuple([it for it in phrases if it.previous & before and it.next & after])
+def trials(phrases: list[Phrase], contexts: Contexts, fitting: int) -> list[Trial]:
+    """Those of a word's rewrites that may apply between neighbours that fit these contexts."""
+    return [
+        (phrase, phrase.far_tests if contexts.settles(phrase.context) else phrase.tests)
+        for phrase in phrases
+        if contexts.bits([phrase.context]) & fitting
+    ]
 
 
-def rewritten(
-    readings: list[Reading], apply: Callable[[tuple[object, ...]], Reading], alike: Alike
-) -> Iterator[Reading]:
-    """The readings, with each phrase that a rule fits made into one. `apply` takes the Phrase and then its readings."""
-    padded, size, index = [*readings, _END], len(readings), 0
-    is_plain: bool | None = None
-    while index < size:
-        reading, start = padded[index], index
-        index += 1
-        if reading.phrases is not None:
-            for phrase in reading.phrases[padded[start - 1].company, padded[index].company]:
-                for offset, test in phrase.others:
-                    if test.isdisjoint(padded[start + offset].forms if 0 <= start + offset < size else _EDGE):
+class Rewriter:
+    """Makes the one pass over a whole text. `apply` takes a Phrase and then its readings, and makes them one."""
+
+    def __init__(self, apply: Callable[[tuple[object, ...]], Reading], contexts: Contexts, alike: Alike) -> None:
+        self._apply, self._alike = apply, alike
+        self._end = Reading((Word("", "", _EDGE, _EDGE, 0),))  # stands after the last word, and so before the first
+        self._end.precedes, self._end.follows = contexts.sides(_EDGE)
+
+    def run(self, readings: list[Reading]) -> tuple[list[Reading], list[FlagChange], list[int]]:
+        """The readings once rewritten, their changes of flags, and the places in those given that may anchor a lock."""
+        padded = [*readings, self._end]
+        result: list[Reading] = []
+        changes: list[FlagChange] = []
+        anchors: list[int] = []
+        done, is_plain = 0, None
+        for start, reading in enumerate(readings):
+            if not reading.contexts:
+                continue
+            fitting = reading.contexts & padded[start - 1].precedes & padded[start + 1].follows
+            if not fitting:
+                continue
+            if fitting & reading.lock_contexts:
+                anchors.append(start)
+            if start < done:
+                continue
+            outcome = reading
+            for phrase, tests in () if reading.trials is None else reading.trials[fitting]:
+                for offset, test in tests:
+                    if test.isdisjoint(padded[start + offset].forms if 0 <= start + offset < len(padded) else _EDGE):
                         break
                 else:
                     if phrase.options.plain and is_plain is None:
-                        is_plain = alike.is_plain("".join([each.typed[0].key for each in readings]))
+                        is_plain = self._alike.is_plain("".join([each.typed[0].key for each in readings]))
                     if is_plain or not phrase.options.plain:
-                        index = start + phrase.length
-                        reading = apply((phrase, *readings[start:index]))
+                        result += readings[done:start]
+                        done = start + phrase.length
+                        outcome = self._apply((phrase, *readings[start:done]))
+                        result.append(outcome)
                         break
-        yield reading
+            changes += outcome.flags
+        return result + readings[done:] if done else readings, changes, anchors

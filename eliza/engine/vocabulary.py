@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import chain
 
 from eliza.engine.alike import Alike, Spellings
+from eliza.engine.contexts import Contexts
+from eliza.engine.locks import context_of
 from eliza.engine.rewriting import Column, RewriteIndex, as_cut
 from eliza.engine.words import Lock, affix_mark, marks_for
 from eliza.script.language import Include, Options, Rewrites, WordClass, WordList
@@ -44,6 +46,8 @@ class Vocabulary:
         for phrase in self.rewrites.phrases + self.echoes.phrases:
             named += members(phrase.elements + as_cut(phrase.options.after + phrase.options.before, settings))
         named += self._file_locked(locked, Counter(named))
+        locks = dict.fromkeys(chain.from_iterable(self._locks.values()))
+        self.contexts = Contexts(chain(self.rewrites.contexts, self.echoes.contexts, map(context_of, locks)))
 
         words = dict.fromkeys(word for word in named if isinstance(word, str))
         affixes = dict.fromkeys(affix for affix in named if isinstance(affix, Affix))

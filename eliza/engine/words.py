@@ -12,12 +12,12 @@ from eliza.script.rules import Affix, Element, Entry, Group
 from eliza.script.settings import Settings
 
 if TYPE_CHECKING:
-    from eliza.engine.rewriting import Phrase
+    from eliza.engine.rewriting import Trial
 
 Marks = frozenset[str]
 Lock = tuple[int, int, tuple[Marks, ...]]  # a locked entry's number, the place of its phrase's anchor, and the phrase
+FlagChange = tuple[Marks, Marks]  # what to clear, and then to set
 ANY_WORD, AT_EDGE = "word", "edge"
-NO_MARKS: Marks = frozenset()
 ANYTHING: Marks = frozenset((ANY_WORD, AT_EDGE))
 MEMO_SIZE, MEMO_KEY_LENGTH = 20_000, 100
 
@@ -73,8 +73,8 @@ class Reading:
     """What the scan does with a typed word, or with a phrase that a rewrite has taken."""
 
     __slots__ = (
-        "becomes", "company", "delimiter", "flags", "forms", "is_notable", "keywords", "line", "lock_company", "locks",
-        "may_flag", "phrases", "plain", "typed",
+        "becomes", "contexts", "delimiter", "flags", "follows", "forms", "keywords", "line", "lock_contexts", "locks",
+        "plain", "precedes", "trials", "typed",
     )  # fmt: skip
 
     def __init__(self, typed: tuple[Word, ...]) -> None:
@@ -82,16 +82,14 @@ class Reading:
         self.forms: Marks = typed[0].forms
         self.delimiter = False
         self.keywords: tuple[tuple[int, str], ...] = ()  # each with its rank
-        self.flags: tuple[tuple[Marks, Marks], ...] = ()  # what to clear, and then to set
-        self.may_flag = False  # whether it, or a rewrite that starts at it, changes a flag
-        self.is_notable = False  # whether it matters even in a clause that is pruned: it may flag, or anchors a lock
+        self.flags: tuple[FlagChange, ...] = ()
         self.line: int | None = None  # of the substitution or rewrite that made `becomes`
         self.plain: Reading | None = None  # the word before a rule about it alone, for a longer rule to start from
-        self.company = NO_MARKS  # what a rewrite beside this word may ask of it
-        # The rewrites that may start here, best first, by the company before and after.
-        self.phrases: Memo[tuple[object, ...], tuple[Phrase, ...]] | None = None
+        self.precedes = self.follows = 0  # the bits of the contexts in which it can stand before a word, and after
+        self.contexts = 0  # those in which it may start a rewrite, anchor a lock or change a flag
+        self.trials: Memo[int, list[Trial]] | None = None  # the rewrites to try here, by the contexts that fit
         self.locks: tuple[Lock, ...] = ()  # that this word anchors
-        self.lock_company: Marks = NO_MARKS  # for any of those to be there, a neighbour needs one of these
+        self.lock_contexts = 0
 
 
 class Memo(dict[_Key, _Value]):
