@@ -1,9 +1,9 @@
 """One exchange after another. docs/replies.md walks through the steps."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from eliza.engine.directory import memory_hash
+from eliza.engine.keystack import sorted_stack, stack_1966
 from eliza.engine.locks import first_locked
 from eliza.engine.machine import Keyword, Move, Transformation, machine_of
 from eliza.engine.state import MAX_MEMORIES, State
@@ -28,6 +28,7 @@ class Conversation:
         self._script, self._settings, self._memo = script, script.settings, memo
         self._machine = machine_of(script, memo=memo)
         self._lexicon = self._machine.lexicon
+        self._stack = sorted_stack if script.settings.keystack == "sorted" else stack_1966
         self._state = State()
         self._source: Source | None = None
         self._trace: Trace | None = None
@@ -133,46 +134,38 @@ class Conversation:
         key = self._settings.key(self._settings.first)
         if self._trace:
             self._trace.clause, self._trace.keystack = _spelled(text), (key,)
-        return self._transform(text, deque([key]), gives_message=False)[0]
+        return self._transform(text, [key], gives_message=False)[0]
 
-    def _scan(self, readings: Iterator[Reading], *, is_first_clause: bool = True) -> tuple[list[Word], deque[str]]:
-        """The first clause that has a keyword (or else the last), substituted, and its keystack, top first."""
+    def _scan(self, readings: Iterator[Reading], *, is_first_clause: bool = True) -> tuple[list[Word], list[str]]:
+        """The first clause that has a keyword (or else the last), substituted, and its keystack, top last."""
         text: list[Word] = []
         dropped = text
-        keystack: deque[str] = deque()
-        ranks, best = {}, 0
+        raised: list[tuple[int, str]] = []
         for reading in readings:
             if reading.delimiter:
-                if keystack:
+                if raised:
                     break
                 text, dropped = [], text or dropped
                 continue
             text += reading.becomes
             if reading.keywords:
-                for rank, key in reading.keywords:
-                    ranks[key] = -rank
-                    if rank > best:  # the paper's rule, which does not sort the stack
-                        keystack.appendleft(key)
-                        best = rank
-                    else:
-                        keystack.append(key)
-        if not text and not keystack and self._settings.clauses == "each":
+                raised += reading.keywords
+        if not text and not raised and self._settings.clauses == "each":
             text = dropped  # in 1966, a closing full stop leaves NONE an empty text
-        if len(keystack) > 1 and self._settings.keystack == "sorted":
-            keystack = deque(sorted(ranks, key=ranks.__getitem__))
+        keystack = self._stack(raised) if raised else []
         if text and text[0].lowered:
             text[0] = text[0].lowered
         if self._trace and (keystack or is_first_clause):
-            self._trace.clause, self._trace.keystack = _spelled(text), tuple(keystack)
+            self._trace.clause, self._trace.keystack = _spelled(text), tuple(reversed(keystack))
         return text, keystack
 
     def _transform(
-        self, text: list[Word], keystack: deque[str], keyword: Keyword | None = None, *, gives_message: bool = True
+        self, text: list[Word], keystack: list[str], keyword: Keyword | None = None, *, gives_message: bool = True
     ) -> tuple[str | None, list[Word]]:
         """Take keywords, starting with the one given, until one replies or none is left. A PRE changes the text."""
         lacks = self._lexicon.sieve.lacks(text)
         while keyword or keystack:
-            keyword = keyword or self._machine[keystack.popleft()]
+            keyword = keyword or self._machine[keystack.pop()]
             self._steps += 1
             self._words += len(text)
             if self._steps > MAX_STEPS or (self._words > MAX_WORDS and self._steps > 1):

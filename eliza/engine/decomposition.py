@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from eliza.engine.words import Marks, Word, marks_for
+from eliza.engine.words import ANYTHING, Marks, Word, marks_for
 from eliza.script.rules import Pattern
 from eliza.script.settings import Settings
 
@@ -38,7 +38,11 @@ class Decomposition:
         self._head_width, self._tail_width = widths[0], widths[-1]
         from_end = [] if self._fixed else [(offset - widths[-1], test) for offset, test in tests[-1]]
         self._ends = (*tests[0], *from_end)
-        self._middle = tuple(zip(widths[1:-1], tests[1:-1], strict=True))
+        # Each segment between: its width, its first test, which is sought on its own, and the others.
+        self._middle = tuple(
+            (width, *(own[0] if own else (0, ANYTHING)), own[1:])
+            for width, own in zip(widths[1:-1], tests[1:-1], strict=True)
+        )
 
     def match(self, text: Sequence[Word]) -> list[int] | None:
         """Where each segment starts, or None if the text does not fit."""
@@ -48,21 +52,27 @@ class Decomposition:
         for index, test in self._ends:
             if test.isdisjoint(text[index].marks):
                 return None
-        starts, position = [0], self._head_width
-        for width, tests in self._middle:
-            while True:
-                for offset, test in tests:
+        position = self._head_width
+        latest = position + spare  # the last place at which the next segment could start
+        starts = [0]
+        for width, lead, sought, others in self._middle:
+            while width:
+                while sought.isdisjoint(text[position + lead].marks):
+                    if position == latest:
+                        return None
+                    position += 1
+                for offset, test in others:
                     if test.isdisjoint(text[position + offset].marks):
                         break
                 else:
                     break
-                if not spare:
+                if position == latest:
                     return None
-                spare -= 1
                 position += 1
             starts.append(position)
             position += width
-        starts.append(position + spare)
+            latest += width
+        starts.append(latest)
         return starts
 
     def parts(self, text: Sequence[Word], starts: list[int]) -> list[Sequence[Word]]:

@@ -38,6 +38,7 @@ class Lexicon:
         )
         size = MEMO_SIZE * memo
         self.word = Memo(self._word, size).__getitem__
+        self.written = Memo(self._written, size).__getitem__
         chunks, applied = Memo(self._read_chunk, size), Memo(self._apply_phrase, size)
         self._reading = Memo(self._read_token, size, users=(chunks, applied)).__getitem__  # both hold readings
         self._chunk = chunks.__getitem__
@@ -65,9 +66,9 @@ class Lexicon:
                 word.as_echo = self._with_rewrites(Reading((word,)), self.vocabulary.echoes)
         return self.rewrite([word.as_echo for word in words if word.as_echo])
 
-    def written(self, word: str) -> list[Word]:
+    def _written(self, word: str) -> tuple[Word, ...]:
         """The words that a word of the script puts into the text."""
-        return list(map(self.word, self._spelling.cut_written(word)))
+        return tuple(map(self.word, self._spelling.cut_written(word)))
 
     def _read_chunk(self, chunk: str) -> tuple[Reading, ...]:
         return tuple(map(self._reading, self._spelling.cut(chunk)))
@@ -199,7 +200,7 @@ class Lexicon:
                 output += self.written(text if self._spelling.keeps_case else self._spelling.normalise(text))
         return output
 
-    def _placed(self, words: list[Word], typed: Word) -> tuple[Word, ...]:
+    def _placed(self, words: Sequence[Word], typed: Word) -> tuple[Word, ...]:
         """The words where the typed one stood: if it touched a bracket or a quotation mark, so do they."""
         if words and not typed.token.startswith(" "):
             return (self.word(words[0].token.lstrip()), *words[1:])

@@ -1,7 +1,7 @@
 """Fills a template with the parts of the text."""
 
 from collections.abc import Container, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from eliza.engine.decomposition import Span
 from eliza.engine.lexicon import Lexicon
@@ -11,13 +11,15 @@ from eliza.script.rules import JOIN, Choice, Item, Part
 from eliza.script.settings import Settings
 
 
-class _Slot(NamedTuple):
+@dataclass(slots=True)
+class _Slot:
     gap: str
     span: Span
     tables: tuple[str, ...]
 
 
-class _Cases(NamedTuple):
+@dataclass(slots=True)
+class _Cases:
     cases: "tuple[tuple[str, list[_Piece]], ...]"
     otherwise: "list[_Piece]"
 
@@ -45,7 +47,7 @@ def _pieces(items: Sequence[Item], spans: Sequence[Span], settings: Settings, ga
         elif isinstance(item, Part):
             slot = _Slot(gap, spans[item.number - 1], item.tables)
             if pieces and isinstance(last := pieces[-1], _Slot) and _runs_on(last, slot):
-                pieces[-1] = last._replace(span=(*last.span[:2], *slot.span[2:]))
+                pieces[-1] = replace(last, span=(*last.span[:2], *slot.span[2:]))
             else:
                 pieces.append(slot)
         elif isinstance(item, Choice):
@@ -55,12 +57,27 @@ def _pieces(items: Sequence[Item], spans: Sequence[Span], settings: Settings, ga
     return pieces
 
 
+def _sources(items: Sequence[Item], spans: Sequence[Span]) -> list[str | Span]:
+    """Where a PRE gets its words: from the script, or from a span of the text. Neighbouring spans become one."""
+    sources: list[str | Span] = []
+    for item in items:
+        if isinstance(item, str):
+            sources.append(item)
+        elif isinstance(item, Part):
+            span = spans[item.number - 1]
+            if sources and not isinstance(last := sources[-1], str) and last[2:] == span[:2]:
+                sources[-1] = (*last[:2], *span[2:])
+            else:
+                sources.append(span)
+    return sources
+
+
 class Reassembly:
-    __slots__ = ("_copied", "_items", "_keeps_case", "_lexicon", "_pieces", "_spans", "_tidy")
+    __slots__ = ("_count", "_keeps_case", "_lexicon", "_pieces", "_sources", "_tidy")
 
     def __init__(self, items: Sequence[Item], spans: Sequence[Span], lexicon: Lexicon, settings: Settings) -> None:
-        self._items, self._spans, self._lexicon = items, spans, lexicon
-        self._copied = [spans[item.number - 1] for item in items if isinstance(item, Part)]
+        self._count, self._lexicon = len(items), lexicon
+        self._sources = _sources(items, spans)
         self._pieces = _pieces(items, spans, settings)
         self._keeps_case, self._tidy = settings.spelling.keeps_case, settings.spelling.tidy
 
@@ -74,42 +91,51 @@ class Reassembly:
             if isinstance(piece, str):
                 reply += piece
             elif isinstance(piece, _Slot):
-                gap, (first, start, last, end), tables = piece
-                words = text[starts[first] + start : starts[last] + end]
-                if self._lexicon.has_echoes:
-                    words = [word for reading in self._lexicon.echo(words) for word in reading.becomes]
-                part = "".join([word.echo for word in words]).lstrip(" ")
-                if tables and part:
-                    first_word = words[0].echo.lstrip(" ")
-                    part = self._lexicon.tables.apply(tables, first_word) + part[len(first_word) :]
-                if self._keeps_case:
-                    part = self._tidy(part)
-                    if part.startswith((",", ";", ":")):  # it touches the reply's last word, or else is dropped
-                        gap, part = ("", part) if reply[-1:].isalnum() else (gap, part.lstrip(",;: "))
-                    if (not reply or reply[-1] in ".?!") and part.partition(" ")[0].islower():
-                        part = capitalised(part)
-                if part:
-                    reply += gap + part
+                first, start, last, end = piece.span
+                if words := text[starts[first] + start : starts[last] + end]:
+                    reply += self._part(piece, words, reply[-1:])
             else:
-                chosen = next((wording for flag, wording in piece.cases if flag in flags), piece.otherwise)
+                chosen = piece.otherwise
+                for flag, wording in piece.cases:
+                    if flag in flags:
+                        chosen = wording
+                        break
                 reply = self._fill(reply, chosen, text, starts, flags)
         return reply
 
+    def _part(self, slot: _Slot, words: Sequence[Word], before: str) -> str:
+        """What captured words add to a reply whose last character, if any, is `before`."""
+        if self._lexicon.has_echoes:
+            words = [word for reading in self._lexicon.echo(words) for word in reading.becomes]
+        gap, part = slot.gap, "".join([word.echo for word in words]).lstrip(" ")
+        if slot.tables and part:
+            first_word = words[0].echo.lstrip(" ")
+            part = self._lexicon.tables.apply(slot.tables, first_word) + part[len(first_word) :]
+        if self._keeps_case:
+            part = self._tidy(part)
+            if part[:1] in ",;:":  # it touches the reply's last word, or else is dropped
+                gap, part = ("", part) if before.isalnum() else (gap, part.lstrip(",;: "))
+            if before in ".?!" and part.partition(" ")[0].islower():
+                part = capitalised(part)
+        return part and gap + part
+
     def size(self, starts: list[int]) -> int:
         """About how many words filling would make, known before any is made."""
-        size = len(self._items)
-        for first, start, last, end in self._copied:
-            size += starts[last] + end - starts[first] - start
+        size = self._count
+        for item in self._sources:
+            if not isinstance(item, str):
+                first, start, last, end = item
+                size += starts[last] + end - starts[first] - start
         return size
 
     def words(self, text: Sequence[Word], starts: list[int]) -> list[Word]:
         """The new text that a PRE makes."""
         result: list[Word] = []
-        for item in self._items:
+        for item in self._sources:
             if isinstance(item, str):
                 result += self._lexicon.written(item)
-            elif isinstance(item, Part):
-                first, start, last, end = self._spans[item.number - 1]
+            else:
+                first, start, last, end = item
                 words = text[starts[first] + start : starts[last] + end]
                 if self._keeps_case:  # where no word holds a space
                     result += words
