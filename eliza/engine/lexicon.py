@@ -1,15 +1,16 @@
 """Turns typed text into readings: all that the script says about each word, worked out once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from itertools import chain
+from operator import iconcat
 from typing import cast
 
 from eliza.engine.alike import Spellings
 from eliza.engine.contexts import ANYWHERE
 from eliza.engine.directory import Directory
 from eliza.engine.locks import context_of
-from eliza.engine.rewriting import Phrase, RewriteIndex, Rewriter, as_cut, trials
+from eliza.engine.rewriting import TAKEN, Phrase, RewriteIndex, Rewriter, as_cut
 from eliza.engine.sieve import Sieve
 from eliza.engine.tables import Tables, swap_affix
 from eliza.engine.vocabulary import members, vocabulary_of
@@ -50,14 +51,10 @@ class Lexicon:
 
     def read_all(self, text: str) -> list[Reading]:
         """All that `read` would give, at less cost."""
-        readings: list[Reading] = []
-        read_chunk = self._chunk
-        for chunk in text.split(" "):
-            readings += read_chunk(chunk)
-        return readings
+        return reduce(iconcat, map(self._chunk, text.split(" ")), [])
 
     def rewrite(self, readings: list[Reading]) -> list[Reading]:
-        return self.rewriter.run(readings)[0]
+        return [reading for reading in self.rewriter.run(readings)[0] if reading is not TAKEN]
 
     def echo(self, words: Sequence[Word]) -> list[Reading]:
         """A captured part under the @echo rules."""
@@ -155,7 +152,7 @@ class Lexicon:
         reading.precedes, reading.follows = contexts.sides(word.forms)
         if phrases:
             reading.contexts = contexts.bits([phrase.context for phrase in phrases])
-            reading.trials = Memo(partial(trials, phrases, contexts), _FITTINGS)
+            reading.trials = Memo(partial(self.rewriter.trials, reading, phrases), _FITTINGS)
         return reading
 
     def _apply_phrase(self, phrase_and_readings: tuple[object, ...]) -> Reading:

@@ -107,7 +107,10 @@ class Reassembly:
         """What captured words add to a reply whose last character, if any, is `before`."""
         if self._lexicon.has_echoes:
             words = [word for reading in self._lexicon.echo(words) for word in reading.becomes]
-        gap, part = slot.gap, "".join([word.echo for word in words]).lstrip(" ")
+        part = ""
+        for word in words:
+            part += word.echo
+        gap, part = slot.gap, part.lstrip(" ")
         if slot.tables and part:
             first_word = words[0].echo.lstrip(" ")
             part = self._lexicon.tables.apply(slot.tables, first_word) + part[len(first_word) :]

@@ -11,6 +11,8 @@ from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 
 _EDGE = frozenset((AT_EDGE,))
+TAKEN = Reading((Word("", "", _EDGE, _EDGE, 0),))  # what is left of a word that a phrase has taken
+TAKEN.becomes = ()
 _BETWEEN = "\udfff"  # half a character, which no text holds
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
 
@@ -35,11 +37,16 @@ def as_cut(pattern: Pattern, settings: Settings) -> Pattern:
 class Phrase:
     """A rewrite, ready to be tried at a word that has one of the marks in `first`."""
 
+    __slots__ = (
+        "context", "elements", "far_tests", "first", "is_alone", "is_whole_word", "length", "needs_plain", "options",
+        "order", "priority", "rule", "spelled", "tests",
+    )  # fmt: skip
+
     def __init__(self, rule: Rewrite, outer: Options, order: int, settings: Settings) -> None:
         self.rule, self.options = rule, rule.options.within(outer)
         after, before = as_cut(self.options.after, settings), as_cut(self.options.before, settings)
         self.elements = as_cut(rule.phrase, settings) or (Group("", ()),)
-        self.length = len(self.elements)
+        self.length, self.needs_plain = len(self.elements), self.options.plain
         everything = after + self.elements + before
         tests = {offset: marks_for(element, settings) for offset, element in enumerate(everything, -len(after))}
         self.first = tests.pop(0)
@@ -53,7 +60,8 @@ class Phrase:
         self.is_whole_word = _exactness(self.elements[0]) >= _WHOLE_WORD - 1
 
 
-Trial = tuple[Phrase, tuple[tuple[int, Marks], ...]]  # a rewrite, and those of its tests that are still to be made
+# A rewrite to try at a word: the tests still to be made, and what it makes of the word if it takes no other.
+Trial = tuple[Phrase, tuple[tuple[int, Marks], ...], Reading | None]
 
 
 class Column:
@@ -132,53 +140,62 @@ class RewriteIndex:
                     yield Phrase(rule, options, order, self._settings)
 
 
-def trials(phrases: list[Phrase], contexts: Contexts, fitting: int) -> list[Trial]:
-    """Those of a word's rewrites that may apply between neighbours that fit these contexts."""
-    return [
-        (phrase, phrase.far_tests if contexts.settles(phrase.context) else phrase.tests)
-        for phrase in phrases
-        if contexts.bits([phrase.context]) & fitting
-    ]
-
-
 class Rewriter:
     """Makes the one pass over a whole text. `apply` takes a Phrase and then its readings, and makes them one."""
 
     def __init__(self, apply: Callable[[tuple[object, ...]], Reading], contexts: Contexts, alike: Alike) -> None:
-        self._apply, self._alike = apply, alike
+        self._apply, self._contexts, self._alike = apply, contexts, alike
         self._end = Reading((Word("", "", _EDGE, _EDGE, 0),))  # stands after the last word, and so before the first
         self._end.precedes, self._end.follows = contexts.sides(_EDGE)
 
+    def trials(self, reading: Reading, phrases: list[Phrase], fitting: int) -> list[Trial]:
+        """Those of a word's rewrites that may apply between neighbours that fit these contexts."""
+        return [
+            (
+                phrase,
+                phrase.far_tests if self._contexts.settles(phrase.context) else phrase.tests,
+                self._apply((phrase, reading)) if phrase.length == 1 else None,
+            )
+            for phrase in phrases
+            if self._contexts.bits([phrase.context]) & fitting
+        ]
+
     def run(self, readings: list[Reading]) -> tuple[list[Reading], list[FlagChange], list[int]]:
-        """The readings once rewritten, their changes of flags, and the places in those given that may anchor a lock."""
+        """The readings once rewritten, their changes of flags, and the places in those given that may anchor a lock.
+
+        A phrase's reading takes the place of its first word, and TAKEN that of each other.
+        """
         padded = [*readings, self._end]
-        result: list[Reading] = []
+        result = readings.copy()
         changes: list[FlagChange] = []
         anchors: list[int] = []
-        done, is_plain = 0, None
+        is_plain = None
         for start, reading in enumerate(readings):
-            if not reading.contexts:
-                continue
-            fitting = reading.contexts & padded[start - 1].precedes & padded[start + 1].follows
-            if not fitting:
-                continue
-            if fitting & reading.lock_contexts:
-                anchors.append(start)
-            if start < done:
-                continue
-            outcome = reading
-            for phrase, tests in () if reading.trials is None else reading.trials[fitting]:
-                for offset, test in tests:
-                    if test.isdisjoint(padded[start + offset].forms if 0 <= start + offset < len(padded) else _EDGE):
+            if (
+                reading.contexts
+                and (fitting := reading.contexts & padded[start + 1].follows)
+                and (fitting := fitting & padded[start - 1].precedes)
+            ):
+                if reading.locks and fitting & reading.lock_contexts:
+                    anchors.append(start)
+                if result[start] is TAKEN:
+                    continue
+                for phrase, tests, outcome in () if reading.trials is None else reading.trials[fitting]:
+                    for offset, test in tests:
+                        at = start + offset
+                        if test.isdisjoint(padded[at].forms if 0 <= at < len(padded) else _EDGE):
+                            break
+                    else:
+                        if phrase.needs_plain:
+                            if is_plain is None:
+                                is_plain = self._alike.is_plain("".join([each.typed[0].key for each in readings]))
+                            if not is_plain:
+                                continue
+                        if outcome is None:
+                            taken = readings[start : start + phrase.length]
+                            outcome = self._apply((phrase, *taken))
+                            result[start : start + len(taken)] = [TAKEN] * len(taken)
+                        result[start] = outcome
                         break
-                else:
-                    if phrase.options.plain and is_plain is None:
-                        is_plain = self._alike.is_plain("".join([each.typed[0].key for each in readings]))
-                    if is_plain or not phrase.options.plain:
-                        result += readings[done:start]
-                        done = start + phrase.length
-                        outcome = self._apply((phrase, *readings[start:done]))
-                        result.append(outcome)
-                        break
-            changes += outcome.flags
-        return result + readings[done:] if done else readings, changes, anchors
+                changes += result[start].flags
+        return result, changes, anchors
