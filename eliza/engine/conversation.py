@@ -163,7 +163,7 @@ class Conversation:
         self, text: list[Word], keystack: list[str], keyword: Keyword | None = None, *, gives_message: bool = True
     ) -> tuple[str | None, list[Word]]:
         """Take keywords, starting with the one given, until one replies or none is left. A PRE changes the text."""
-        lacks = self._lexicon.sieve.lacks(text)
+        bits = self._lexicon.sieve.has(text)
         while keyword or keystack:
             keyword = keyword or self._machine[keystack.pop()]
             self._steps += 1
@@ -174,7 +174,7 @@ class Conversation:
                 rule = self._machine.memory[memory_hash(text[-1].key)]
                 if (starts := rule.decomposition.match(text)) is not None:
                     self._remember(rule.moves[0], text, starts)
-            for rule in keyword.rules[lacks & keyword.needs]:
+            for rule in keyword.rules[bits & keyword.needs]:
                 if rule.when and rule.when.isdisjoint(self._state.flags):
                     continue
                 if (starts := rule.decomposition.match(text)) is None:
@@ -192,7 +192,7 @@ class Conversation:
                     if move.reassembly.size(starts) > MAX_TEXT:
                         return self._message(_OUT_OF_BUDGET), text
                     text = move.reassembly.words(text, starts)
-                    lacks = self._lexicon.sieve.lacks(text)
+                    bits = self._lexicon.sieve.has(text)
                 break
             else:
                 if self._trace:

@@ -89,7 +89,7 @@ class Lexicon:
             common = not entry.word.istitle() if entry else any(map(vocabulary.is_common, keys))
             has_stem = any(mark.startswith("stem:") for mark in marks)
             if (common or has_stem) and not vocabulary.is_name(key):
-                word.lowered = Word(token.lower(), key, word.marks, word.forms, word.bits)
+                word.lowered = Word(token.lower(), key, word.marks, word.forms, self.sieve.bits(own))
         return word
 
     def _others(self, key: str) -> list[str]:
@@ -167,7 +167,7 @@ class Lexicon:
         if phrase.rule.becomes is not None:
             reading.becomes = self._placed(self._output(phrase, reading.typed), reading.typed[0])
         if tags := frozenset(self._tag_marks(phrase.options.tags)):
-            reading.becomes = tuple(_tagged(word, tags, self.sieve.bits(tags)) for word in reading.becomes)
+            reading.becomes = tuple(self._tagged(word, tags) for word in reading.becomes)
         return reading
 
     def _add_effects(self, reading: Reading, options: Options) -> None:
@@ -203,8 +203,8 @@ class Lexicon:
             return (self.word(words[0].token.lstrip()), *words[1:])
         return tuple(words)
 
-
-def _tagged(word: Word, tags: Marks, bits: int) -> Word:
-    tagged = Word(word.token, word.key, word.marks | tags, word.forms | tags, word.bits | bits)
-    tagged.lowered = word.lowered and _tagged(word.lowered, tags, bits)
-    return tagged
+    def _tagged(self, word: Word, tags: Marks) -> Word:
+        marks = word.marks | tags
+        tagged = Word(word.token, word.key, marks, word.forms | tags, self.sieve.bits(marks))
+        tagged.lowered = word.lowered and self._tagged(word.lowered, tags)
+        return tagged

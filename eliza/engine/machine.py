@@ -33,8 +33,9 @@ class Transformation:
         settings = machine.settings
         self.rule, self.index = rule, index
         self.name = f"{kind} {index} {settings.key(word)}".rstrip()  # under which a conversation keeps its cursor
-        self.decomposition = Decomposition(rule.pattern, settings)
-        self.needs = machine.lexicon.sieve.needs(rule.pattern)
+        sieve = machine.lexicon.sieve
+        self.needs = sieve.needs(rule.pattern)
+        self.decomposition = Decomposition(sieve.unsettled(rule.pattern) if kind == "keyword" else rule.pattern, settings)
         self.when, self.sets, self.clears = (
             frozenset(map(settings.key, flags)) for flags in (rule.when, rule.sets, rule.clears)
         )
@@ -55,14 +56,14 @@ class Transformation:
 
 
 class Keyword:
-    """`rules` maps those of the sieve's bits in `needs` that a text lacks to the rules that may still match it."""
+    """`rules` maps those of the sieve's bits in `needs` that a text has to the rules that may still match it."""
 
     __slots__ = ("is_memory", "link", "needs", "rules", "word")
 
     def __init__(self, word: str, rules: Sequence[Transformation], link: str | None, is_memory: bool) -> None:
         self.word, self.link, self.is_memory = word, link, is_memory
         self.needs = reduce(or_, (rule.needs for rule in rules), 0)
-        self.rules = Memo[int, list[Transformation]](lambda lacks: [it for it in rules if not it.needs & lacks], 2_000)
+        self.rules = Memo[int, list[Transformation]](lambda has: [it for it in rules if it.needs & has == it.needs], 2_000)
 
 
 class Machine(dict[str, Keyword]):

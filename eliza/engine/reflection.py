@@ -27,7 +27,7 @@ def _result(readings: Iterable[Reading], script: Script) -> list[Word]:
         if starts_sentence and becomes and typed[:1].isupper():
             first = becomes[0]
             gap, spelled = " " * first.token.startswith(" "), first.token.lstrip()
-            becomes[0] = Word(gap + capitalised(spelled), first.key, first.marks, first.forms, first.bits)
+            becomes[0] = Word(gap + capitalised(spelled), first.key, first.marks, first.forms)
         words += becomes
         if script.settings.spelling.keeps_case:
             last = reading.typed[-1].key

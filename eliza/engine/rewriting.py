@@ -11,7 +11,7 @@ from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 
 _EDGE = frozenset((AT_EDGE,))
-TAKEN = Reading((Word("", "", _EDGE, _EDGE, 0),))  # what is left of a word that a phrase has taken
+TAKEN = Reading((Word("", "", _EDGE, _EDGE),))  # what is left of a word that a phrase has taken
 TAKEN.becomes = ()
 _BETWEEN = "\udfff"  # half a character, which no text holds
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
@@ -145,7 +145,7 @@ class Rewriter:
 
     def __init__(self, apply: Callable[[tuple[object, ...]], Reading], contexts: Contexts, alike: Alike) -> None:
         self._apply, self._contexts, self._alike = apply, contexts, alike
-        self._end = Reading((Word("", "", _EDGE, _EDGE, 0),))  # stands after the last word, and so before the first
+        self._end = Reading((Word("", "", _EDGE, _EDGE),))  # stands after the last word, and so before the first
         self._end.precedes, self._end.follows = contexts.sides(_EDGE)
 
     def trials(self, reading: Reading, phrases: list[Phrase], fitting: int) -> list[Trial]:

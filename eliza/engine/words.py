@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Marks = frozenset[str]
 Lock = tuple[int, int, tuple[Marks, ...]]  # a locked entry's number, the place of its phrase's anchor, and the phrase
+Bits = tuple[int, int, int]  # for the sieve: what a word gives a text as its first word, as a later one, as its last
 FlagChange = tuple[Marks, Marks]  # what to clear, and then to set
 ANY_WORD, AT_EDGE = "word", "edge"
 ANYTHING: Marks = frozenset((ANY_WORD, AT_EDGE))
@@ -55,14 +56,17 @@ def marks_for(element: Element, settings: Settings) -> Marks:
 class Word:
     """One word of the text."""
 
-    __slots__ = ("as_echo", "bits", "classes", "echo", "entry", "forms", "key", "lowered", "marks", "token")
+    __slots__ = (
+        "as_echo", "classes", "echo", "entry", "first_bits", "forms", "key", "last_bits", "later_bits", "lowered",
+        "marks", "token",
+    )  # fmt: skip
 
-    def __init__(self, token: str, key: str, marks: Marks, forms: Marks, bits: int) -> None:
+    def __init__(self, token: str, key: str, marks: Marks, forms: Marks, bits: Bits = (0, 0, 0)) -> None:
         self.token = self.echo = token  # both led by their space; `echo` is what copying the word into a reply gives
         self.key = key
         self.marks = marks
         self.forms = forms  # the marks, and the other spellings that the word might stand for even if it is known
-        self.bits = bits  # for the sieve
+        self.first_bits, self.later_bits, self.last_bits = bits
         self.entry: Entry | None = None
         self.classes: Sequence[Options] = ()
         self.lowered: Word | None = None  # the word without the capital that it owed to starting a sentence
