@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from eliza.engine.directory import memory_hash
 from eliza.engine.keystack import sorted_stack, stack_1966
-from eliza.engine.locks import first_locked
 from eliza.engine.machine import Keyword, Move, Transformation, machine_of
 from eliza.engine.state import MAX_MEMORIES, State
 from eliza.engine.trace import MAX_STEPS_TRACED, Change, Source, Step, Trace
@@ -95,10 +94,10 @@ class Conversation:
         state.limit = state.limit % 4 + 1
         self._steps = self._words = 0
         if lexicon.reads_ahead or self._trace:
-            typed = lexicon.read_all(text)
-            readings, changes, anchors = lexicon.rewriter.run(typed)
-            if anchors and (number := first_locked(typed, anchors)) is not None:
-                return self._say(self._rotate(self._machine.locked[number]), (), [])
+            readings = lexicon.read_all(text)
+            changes, locked = lexicon.rewriter.run(readings)
+            if locked is not None:
+                return self._say(self._rotate(self._machine.locked[locked]), (), [])
             for clears, sets in changes:
                 state.flags = state.flags - clears | sets
             if self._trace:

@@ -22,7 +22,8 @@ def sorted_stack(raised: Sequence[tuple[int, str]]) -> list[str]:
     ranks = {}
     for rank, key in raised:
         ranks[key] = rank
-    stack = [*reversed(ranks)]
+    stack = list(ranks)
     if len(stack) > 1:
+        stack.reverse()
         stack.sort(key=ranks.__getitem__)
     return stack

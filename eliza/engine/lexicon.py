@@ -54,7 +54,9 @@ class Lexicon:
         return reduce(iconcat, map(self._chunk, text.split(" ")), [])
 
     def rewrite(self, readings: list[Reading]) -> list[Reading]:
-        return [reading for reading in self.rewriter.run(readings)[0] if reading is not TAKEN]
+        readings = readings.copy()
+        self.rewriter.run(readings)
+        return [reading for reading in readings if reading is not TAKEN]
 
     def echo(self, words: Sequence[Word]) -> list[Reading]:
         """A captured part under the @echo rules."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from eliza.engine.decomposition import Span
 from eliza.engine.lexicon import Lexicon
@@ -24,6 +25,7 @@ class _Cases:
     otherwise: "list[_Piece]"
 
 
+_echo = attrgetter("echo")
 _Piece = str | _Slot | _Cases
 
 
@@ -107,10 +109,7 @@ class Reassembly:
         """What captured words add to a reply whose last character, if any, is `before`."""
         if self._lexicon.has_echoes:
             words = [word for reading in self._lexicon.echo(words) for word in reading.becomes]
-        part = ""
-        for word in words:
-            part += word.echo
-        gap, part = slot.gap, part.lstrip(" ")
+        gap, part = slot.gap, "".join(map(_echo, words)).lstrip(" ")
         if slot.tables and part:
             first_word = words[0].echo.lstrip(" ")
             part = self._lexicon.tables.apply(slot.tables, first_word) + part[len(first_word) :]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from eliza.engine.alike import Alike
 from eliza.engine.contexts import Contexts
+from eliza.engine.locks import first_locked
 from eliza.engine.words import ANYTHING, AT_EDGE, FlagChange, Marks, Reading, Word, marks_for, spells
 from eliza.script.language import Include, Options, Rewrite, Rewrites, WordList, word_or_affix
 from eliza.script.rules import Affix, Element, Group, Pattern
@@ -160,42 +161,42 @@ class Rewriter:
             if self._contexts.bits([phrase.context]) & fitting
         ]
 
-    def run(self, readings: list[Reading]) -> tuple[list[Reading], list[FlagChange], list[int]]:
-        """The readings once rewritten, their changes of flags, and the places in those given that may anchor a lock.
+    def run(self, readings: list[Reading]) -> tuple[list[FlagChange], int | None]:
+        """Rewrite the readings in place: a phrase's stands for its first word, and TAKEN for each other.
 
-        A phrase's reading takes the place of its first word, and TAKEN that of each other.
+        Gives their changes of flags, and the number of the first locked entry that has a phrase among them as typed.
         """
-        padded = [*readings, self._end]
-        result = readings.copy()
+        typed = readings.copy()
+        typed.append(self._end)
         changes: list[FlagChange] = []
         anchors: list[int] = []
         is_plain = None
-        for start, reading in enumerate(readings):
+        for start, reading in enumerate(typed):
             if (
                 reading.contexts
-                and (fitting := reading.contexts & padded[start + 1].follows)
-                and (fitting := fitting & padded[start - 1].precedes)
+                and (fitting := reading.contexts & typed[start + 1].follows)
+                and (fitting := fitting & typed[start - 1].precedes)
             ):
                 if reading.locks and fitting & reading.lock_contexts:
                     anchors.append(start)
-                if result[start] is TAKEN:
+                if readings[start] is TAKEN:
                     continue
                 for phrase, tests, outcome in () if reading.trials is None else reading.trials[fitting]:
                     for offset, test in tests:
                         at = start + offset
-                        if test.isdisjoint(padded[at].forms if 0 <= at < len(padded) else _EDGE):
+                        if test.isdisjoint(typed[at].forms if 0 <= at < len(typed) else _EDGE):
                             break
                     else:
                         if phrase.needs_plain:
                             if is_plain is None:
-                                is_plain = self._alike.is_plain("".join([each.typed[0].key for each in readings]))
+                                is_plain = self._alike.is_plain("".join([each.typed[0].key for each in typed]))
                             if not is_plain:
                                 continue
                         if outcome is None:
-                            taken = readings[start : start + phrase.length]
+                            taken = typed[start : min(start + phrase.length, len(readings))]
                             outcome = self._apply((phrase, *taken))
-                            result[start : start + len(taken)] = [TAKEN] * len(taken)
-                        result[start] = outcome
+                            readings[start : start + len(taken)] = [TAKEN] * len(taken)
+                        readings[start] = outcome
                         break
-                changes += result[start].flags
-        return result, changes, anchors
+                changes += readings[start].flags
+        return changes, first_locked(typed[:-1], anchors) if anchors else None
