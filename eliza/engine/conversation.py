@@ -27,6 +27,8 @@ class Conversation:
         self._script, self._settings, self._memo = script, script.settings, memo
         self._machine = machine_of(script, memo=memo)
         self._lexicon = self._machine.lexicon
+        self._first, self._tries_each_clause = script.settings.first, script.settings.clauses == "each"
+        self._stops_at_no_match = script.settings.no_match == "message"
         self._stack = sorted_stack if script.settings.keystack == "sorted" else stack_1966
         self._state = State()
         self._source: Source | None = None
@@ -102,7 +104,7 @@ class Conversation:
                 state.flags = state.flags - clears | sets
             if self._trace:
                 self._trace.changes += _changes(readings)
-            if self._settings.first and (reply := self._take_whole(readings)) is not None:
+            if self._first and (reply := self._take_whole(readings)) is not None:
                 return reply
             unread: Iterator[Reading] = iter(readings)
         else:
@@ -113,7 +115,7 @@ class Conversation:
             reply, clause = self._transform(clause, keystack)
             if reply is not None:
                 return reply
-            if self._settings.clauses == "each":
+            if self._tries_each_clause:
                 later, keystack = self._scan(unread, is_first_clause=False)
                 clause = later or clause
         # The paper speaks only of "a certain counting mechanism". The 1965 source recalls when LIMIT is 4.
@@ -130,7 +132,7 @@ class Conversation:
         text = [word for reading in readings for word in reading.becomes]
         if text and text[0].lowered:
             text[0] = text[0].lowered
-        key = self._settings.key(self._settings.first)
+        key = self._settings.key(self._first)
         if self._trace:
             self._trace.clause, self._trace.keystack = _spelled(text), (key,)
         return self._transform(text, [key], gives_message=False)[0]
@@ -149,7 +151,7 @@ class Conversation:
             text += reading.becomes
             if reading.keywords:
                 raised += reading.keywords
-        if not text and not raised and self._settings.clauses == "each":
+        if not text and not raised and self._tries_each_clause:
             text = dropped  # in 1966, a closing full stop leaves NONE an empty text
         keystack = self._stack(raised) if raised else []
         if text and text[0].lowered:
@@ -196,7 +198,7 @@ class Conversation:
             else:
                 if self._trace:
                     self._note(keyword, text)
-                if (target := keyword.link) is None and gives_message and self._settings.no_match == "message":
+                if (target := keyword.link) is None and gives_message and self._stops_at_no_match:
                     return self._message(Source("message", keyword.word)), text
             keyword = None if target is None else self._machine[target]  # as if put on top of the keystack, and taken
         return None, text

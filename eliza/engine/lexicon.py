@@ -1,7 +1,7 @@
 """Turns typed text into readings: all that the script says about each word, worked out once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from itertools import chain
 from operator import iconcat
 from typing import cast
@@ -30,6 +30,8 @@ class Lexicon:
         self._script, self._settings, self._spelling = script, script.settings, script.settings.spelling
         self.directory = Directory(script)
         self.vocabulary = vocabulary_of(script)
+        self._entry_words = _entry_words(script) if self.vocabulary.alike else {}
+        self._entry_spellings = Spellings(self.vocabulary.alike, self._entry_words)
         self.sieve = Sieve(script)
         self.tables = Tables(script.tables, script.settings)
         self.has_rewrites, self.has_echoes = bool(self.vocabulary.rewrites), bool(self.vocabulary.echoes)
@@ -100,18 +102,6 @@ class Lexicon:
 
     def _knows(self, key: str) -> bool:
         return key in self._entry_words or self.vocabulary.knows(key)
-
-    @cached_property
-    def _entry_words(self) -> dict[str, None]:
-        entries = self._script.entries
-        rules = [rule for entry in entries for rule in entry.rules]
-        in_patterns = (word for rule in rules for word in members(rule.pattern) if isinstance(word, str))
-        words = chain((entry.word for entry in entries), in_patterns, self._settings.delimiters)
-        return dict.fromkeys(map(self._settings.key, words))
-
-    @cached_property
-    def _entry_spellings(self) -> Spellings:
-        return Spellings(self.vocabulary.alike, self._entry_words)
 
     def _entry(self, keys: Iterable[str]) -> Entry | None:
         for key in keys:
@@ -210,3 +200,11 @@ class Lexicon:
         tagged = Word(word.token, word.key, marks, word.forms | tags, self.sieve.bits(marks))
         tagged.lowered = word.lowered and self._tagged(word.lowered, tags)
         return tagged
+
+
+def _entry_words(script: Script) -> dict[str, None]:
+    """The keys of the words that entries, their patterns and the delimiters name."""
+    rules = [rule for entry in script.entries for rule in entry.rules]
+    in_patterns = (word for rule in rules for word in members(rule.pattern) if isinstance(word, str))
+    words = chain((entry.word for entry in script.entries), in_patterns, script.settings.delimiters)
+    return dict.fromkeys(map(script.settings.key, words))
