@@ -8,11 +8,14 @@ class Alike:
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self._plain = {accented.upper(): plain.upper() for accented, plain in pairs}
+        self._spares_ascii = not any(map(str.isascii, self._plain))
 
     def __bool__(self) -> bool:
         return bool(self._plain)
 
     def plain(self, text: str) -> str:
+        if self._spares_ascii and text.isascii():
+            return text
         for accented, plain in self._plain.items():
             text = text.replace(accented, plain)
         return text

@@ -6,6 +6,8 @@ Where three words in a row have no bit in common, there is nothing to try.
 """
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 
 from eliza.engine.words import ANYTHING, Marks, Memo
 
@@ -27,11 +29,11 @@ class Contexts:
         self._tested = frozenset((*self._before, *self._after))
         self._sides = Memo(self._sides_of)  # few marks are tested, so most words have the same ones
 
+    def bit(self, context: Context) -> int:
+        return self._bit.get(context, ANYWHERE)
+
     def bits(self, contexts: Iterable[Context]) -> int:
-        bits = 0
-        for context in contexts:
-            bits |= self._bit.get(context, ANYWHERE)
-        return bits
+        return reduce(or_, map(self.bit, contexts), 0)
 
     def settles(self, context: Context) -> bool:
         """Whether neighbours that have its bit are sure to fit it."""

@@ -56,7 +56,7 @@ class Decomposition:
         latest = position + spare  # the last place at which the next segment could start
         starts = [0]
         for width, lead, sought, others in self._middle:
-            while width:
+            while width:  # an empty segment fits where it is
                 while sought.isdisjoint(text[position + lead].marks):
                     if position == latest:
                         return None

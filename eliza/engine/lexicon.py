@@ -10,7 +10,8 @@ from eliza.engine.alike import Spellings
 from eliza.engine.contexts import ANYWHERE
 from eliza.engine.directory import Directory
 from eliza.engine.locks import context_of
-from eliza.engine.rewriting import TAKEN, Phrase, RewriteIndex, Rewriter, as_cut
+from eliza.engine.rewriter import TAKEN, Rewriter
+from eliza.engine.rewriting import Phrase, RewriteIndex, as_cut
 from eliza.engine.sieve import Sieve
 from eliza.engine.tables import Tables, swap_affix
 from eliza.engine.vocabulary import members, vocabulary_of
@@ -30,17 +31,19 @@ class Lexicon:
         self._script, self._settings, self._spelling = script, script.settings, script.settings.spelling
         self.directory = Directory(script)
         self.vocabulary = vocabulary_of(script)
-        self._entry_words = _entry_words(script) if self.vocabulary.alike else {}
+        self._has_alike = bool(self.vocabulary.alike)
+        self._entry_words = _entry_words(script) if self._has_alike else {}
         self._entry_spellings = Spellings(self.vocabulary.alike, self._entry_words)
         self.sieve = Sieve(script)
         self.tables = Tables(script.tables, script.settings)
-        self.has_rewrites, self.has_echoes = bool(self.vocabulary.rewrites), bool(self.vocabulary.echoes)
+        self.has_echoes = bool(self.vocabulary.echoes)
         self._delimiters = frozenset(map(self._settings.key, self._settings.delimiters))
-        self.reads_ahead = (
-            bool(script.locked or script.settings.first) or self.has_rewrites or self.vocabulary.has_flags
+        self.reads_ahead = bool(
+            script.locked or script.settings.first or self.vocabulary.rewrites or self.vocabulary.has_flags
         )
         size = MEMO_SIZE * memo
         self.word = Memo(self._word, size).__getitem__
+        self._tag_marks = Memo(self._marks_of_tags).__getitem__
         self.written = Memo(self._written, size).__getitem__
         chunks, applied = Memo(self._read_chunk, size), Memo(self._apply_phrase, size)
         self._reading = Memo(self._read_token, size, users=(chunks, applied)).__getitem__  # both hold readings
@@ -56,6 +59,7 @@ class Lexicon:
         return reduce(iconcat, map(self._chunk, text.split(" ")), [])
 
     def rewrite(self, readings: list[Reading]) -> list[Reading]:
+        """The readings, with each phrase that a rule fits made into one."""
         readings = readings.copy()
         self.rewriter.run(readings)
         return [reading for reading in readings if reading is not TAKEN]
@@ -77,16 +81,17 @@ class Lexicon:
     def _word(self, token: str) -> Word:
         spelled = token.removeprefix(" ")
         key, vocabulary = spelled.upper(), self.vocabulary
-        others = self._others(key) if vocabulary.alike else []
+        others = self._others(key) if self._has_alike else []
         keys = [key, *others] if others and not self._knows(key) else [key]
         marks = [*keys, ANY_WORD if is_word(key) else AT_EDGE, *vocabulary.affixes(key)]
         entry, classes = self._entry(keys), vocabulary.classes(marks)
-        for holder in (entry, *classes):
-            if holder and holder.tags:
-                marks += self._tag_marks(holder.tags)
+        if entry and entry.tags:
+            marks += self._tag_marks(entry.tags)
+        for options in classes:
+            marks += self._tag_marks(options.tags)
         own = frozenset(marks)
         word = Word(token, key, own, own.union(others) if others else own, self.sieve.bits(own))
-        word.entry, word.classes = entry, classes
+        word.entry, word.classes = entry, classes or ()
         if " " in spelled:  # SPEC section 5: such a word is cut at its spaces when it is copied
             word.echo = "".join(" " + piece for piece in spelled.split(" ") if piece)
         if self._spelling.keeps_case and spelled[:1].isupper() and spelled[1:] == spelled[1:].lower():
@@ -98,7 +103,8 @@ class Lexicon:
 
     def _others(self, key: str) -> list[str]:
         """The script's accented words for which this one may have been typed."""
-        return list(dict.fromkeys(self._entry_spellings.others(key) + self.vocabulary.spellings.others(key)))
+        others = self._entry_spellings.others(key) + self.vocabulary.spellings.others(key)
+        return others and list(dict.fromkeys(others))
 
     def _knows(self, key: str) -> bool:
         return key in self._entry_words or self.vocabulary.knows(key)
@@ -109,7 +115,7 @@ class Lexicon:
                 return entry
         return None
 
-    def _tag_marks(self, tags: Iterable[str]) -> list[str]:
+    def _marks_of_tags(self, tags: tuple[str, ...]) -> list[str]:
         return [tag_mark(self._settings.key(tag)) for tag in tags]
 
     def _read_token(self, token: str) -> Reading:
@@ -164,8 +170,9 @@ class Lexicon:
 
     def _add_effects(self, reading: Reading, options: Options) -> None:
         key = self._settings.key
-        for entry in filter(None, (self.directory.find(key(word)) for word in options.keys)):
-            if (keyword := (entry.rank, key(entry.word))) not in reading.keywords:
+        for word in options.keys:
+            entry = self.directory.find(key(word))
+            if entry and (keyword := (entry.rank, key(entry.word))) not in reading.keywords:
                 reading.keywords += (keyword,)
         if options.sets or options.clears:
             reading.flags += ((frozenset(map(key, options.clears)), frozenset(map(key, options.sets))),)

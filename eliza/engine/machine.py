@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 
 from eliza.engine.decomposition import Decomposition
@@ -35,7 +35,10 @@ class Transformation:
         self.name = f"{kind} {index} {settings.key(word)}".rstrip()  # under which a conversation keeps its cursor
         sieve = machine.lexicon.sieve
         self.needs = sieve.needs(rule.pattern)
-        self.decomposition = Decomposition(sieve.unsettled(rule.pattern) if kind == "keyword" else rule.pattern, settings)
+        # Only a keyword's rules are sieved before they are matched.
+        self.decomposition = Decomposition(
+            sieve.unsettled(rule.pattern) if kind == "keyword" else rule.pattern, settings
+        )
         self.when, self.sets, self.clears = (
             frozenset(map(settings.key, flags)) for flags in (rule.when, rule.sets, rule.clears)
         )
@@ -63,7 +66,11 @@ class Keyword:
     def __init__(self, word: str, rules: Sequence[Transformation], link: str | None, is_memory: bool) -> None:
         self.word, self.link, self.is_memory = word, link, is_memory
         self.needs = reduce(or_, (rule.needs for rule in rules), 0)
-        self.rules = Memo[int, list[Transformation]](lambda has: [it for it in rules if it.needs & has == it.needs], 2_000)
+        self.rules = Memo(partial(_passing, rules), 2_000)
+
+
+def _passing(rules: Sequence[Transformation], bits: int) -> list[Transformation]:
+    return [rule for rule in rules if rule.needs & bits == rule.needs]
 
 
 class Machine(dict[str, Keyword]):

@@ -115,9 +115,9 @@ class Reassembly:
             part = self._lexicon.tables.apply(slot.tables, first_word) + part[len(first_word) :]
         if self._keeps_case:
             part = self._tidy(part)
-            if part[:1] in ",;:":  # it touches the reply's last word, or else is dropped
+            if part.startswith((",", ";", ":")):  # it touches the reply's last word, or else is dropped
                 gap, part = ("", part) if before.isalnum() else (gap, part.lstrip(",;: "))
-            if before in ".?!" and part.partition(" ")[0].islower():
+            if before in ("", ".", "?", "!") and part.partition(" ")[0].islower():
                 part = capitalised(part)
         return part and gap + part
 

@@ -1,19 +1,13 @@
-"""Finds and applies rewrites: one pass, the longest and most exact rule first, and nothing read twice."""
+"""Files the rewrites, and finds those that may start at a word: the longest and most exact first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 
-from eliza.engine.alike import Alike
-from eliza.engine.contexts import Contexts
-from eliza.engine.locks import first_locked
-from eliza.engine.words import ANYTHING, AT_EDGE, FlagChange, Marks, Reading, Word, marks_for, spells
+from eliza.engine.words import ANYTHING, Word, marks_for, spells
 from eliza.script.language import Include, Options, Rewrite, Rewrites, WordList, word_or_affix
 from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 
-_EDGE = frozenset((AT_EDGE,))
-TAKEN = Reading((Word("", "", _EDGE, _EDGE),))  # what is left of a word that a phrase has taken
-TAKEN.becomes = ()
 _BETWEEN = "\udfff"  # half a character, which no text holds
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
 
@@ -59,10 +53,6 @@ class Phrase:
         self.order = order
         self.spelled = self.elements[0] if isinstance(self.elements[0], str) else ""  # orders the rows of one list
         self.is_whole_word = _exactness(self.elements[0]) >= _WHOLE_WORD - 1
-
-
-# A rewrite to try at a word: the tests still to be made, and what it makes of the word if it takes no other.
-Trial = tuple[Phrase, tuple[tuple[int, Marks], ...], Reading | None]
 
 
 class Column:
@@ -122,11 +112,12 @@ class RewriteIndex:
 
     def candidates(self, word: Word) -> list[Phrase]:
         """The rules that may start at this word, best first, as far as the first that needs no other word."""
-        if not self.columns and self._filed.keys().isdisjoint(word.forms):
+        listed = self._listed(word)
+        if self._filed.keys().isdisjoint(word.forms) and not listed:
             return []
         found = {phrase for mark in word.forms for phrase in self._filed.get(mark, ())}
         found = {phrase for phrase in found if phrase.length > 1 or not phrase.first.isdisjoint(word.marks)}
-        found.update(self._listed(word))
+        found.update(listed)
         if len(found) < 2:
             return list(found)
         exact = [mark for mark in word.forms if spells(word.key, mark)]
@@ -134,69 +125,10 @@ class RewriteIndex:
         alone = next((index for index, phrase in enumerate(ranked) if phrase.is_alone), len(ranked))
         return ranked[: alone + 1]
 
-    def _listed(self, word: Word) -> Iterator[Phrase]:
+    def _listed(self, word: Word) -> list[Phrase]:
+        phrases = []
         for column, options, order in self.columns:
             for mark in word.marks:
                 if mark in column.words and (rule := column.rule_for(mark)):
-                    yield Phrase(rule, options, order, self._settings)
-
-
-class Rewriter:
-    """Makes the one pass over a whole text. `apply` takes a Phrase and then its readings, and makes them one."""
-
-    def __init__(self, apply: Callable[[tuple[object, ...]], Reading], contexts: Contexts, alike: Alike) -> None:
-        self._apply, self._contexts, self._alike = apply, contexts, alike
-        self._end = Reading((Word("", "", _EDGE, _EDGE),))  # stands after the last word, and so before the first
-        self._end.precedes, self._end.follows = contexts.sides(_EDGE)
-
-    def trials(self, reading: Reading, phrases: list[Phrase], fitting: int) -> list[Trial]:
-        """Those of a word's rewrites that may apply between neighbours that fit these contexts."""
-        return [
-            (
-                phrase,
-                phrase.far_tests if self._contexts.settles(phrase.context) else phrase.tests,
-                self._apply((phrase, reading)) if phrase.length == 1 else None,
-            )
-            for phrase in phrases
-            if self._contexts.bits([phrase.context]) & fitting
-        ]
-
-    def run(self, readings: list[Reading]) -> tuple[list[FlagChange], int | None]:
-        """Rewrite the readings in place: a phrase's stands for its first word, and TAKEN for each other.
-
-        Gives their changes of flags, and the number of the first locked entry that has a phrase among them as typed.
-        """
-        typed = readings.copy()
-        typed.append(self._end)
-        changes: list[FlagChange] = []
-        anchors: list[int] = []
-        is_plain = None
-        for start, reading in enumerate(typed):
-            if (
-                reading.contexts
-                and (fitting := reading.contexts & typed[start + 1].follows)
-                and (fitting := fitting & typed[start - 1].precedes)
-            ):
-                if reading.locks and fitting & reading.lock_contexts:
-                    anchors.append(start)
-                if readings[start] is TAKEN:
-                    continue
-                for phrase, tests, outcome in () if reading.trials is None else reading.trials[fitting]:
-                    for offset, test in tests:
-                        at = start + offset
-                        if test.isdisjoint(typed[at].forms if 0 <= at < len(typed) else _EDGE):
-                            break
-                    else:
-                        if phrase.needs_plain:
-                            if is_plain is None:
-                                is_plain = self._alike.is_plain("".join([each.typed[0].key for each in typed]))
-                            if not is_plain:
-                                continue
-                        if outcome is None:
-                            taken = typed[start : min(start + phrase.length, len(readings))]
-                            outcome = self._apply((phrase, *taken))
-                            readings[start : start + len(taken)] = [TAKEN] * len(taken)
-                        readings[start] = outcome
-                        break
-                changes += readings[start].flags
-        return changes, first_locked(typed[:-1], anchors) if anchors else None
+                    phrases.append(Phrase(rule, options, order, self._settings))
+        return phrases

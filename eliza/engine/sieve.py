@@ -19,7 +19,7 @@ _ANYWHERE, _LATER, _FIRST, _LAST = range(4)
 
 
 def _demands(pattern: Pattern) -> Iterator[tuple[int, Element]]:
-    """Each element that tests a word, after the place where that word must be."""
+    """Each element that tests a word, with the place where that word must be."""
     is_later = False
     for index, element in enumerate(pattern):
         if not isinstance(element, int):
@@ -65,6 +65,7 @@ class Sieve:
         return tuple(1 if index in ends and not isinstance(it, int) else it for index, it in enumerate(pattern))
 
     def has(self, text: Sequence[Word]) -> int:
+        """The bits of a text."""
         bits = _LENGTHS[len(text) if len(text) < _LONG else _LONG]
         if text:
             for word in text[1:]:

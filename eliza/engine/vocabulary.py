@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
+from eliza.engine.affixes import Affixes
 from eliza.engine.alike import Alike, Spellings
 from eliza.engine.contexts import Contexts
 from eliza.engine.locks import context_of
 from eliza.engine.rewriting import Column, RewriteIndex, as_cut
-from eliza.engine.words import Lock, affix_mark, marks_for
+from eliza.engine.words import Lock, Marks, marks_for
 from eliza.script.language import Include, Options, Rewrites, WordClass, WordList
 from eliza.script.model import Script
 from eliza.script.rules import Affix, Element, Group, Locked, may_be_edge
@@ -55,14 +56,9 @@ class Vocabulary:
         self._words = dict.fromkeys(map(settings.key, words))
         self._columns = [each[0] for each in self.rewrites.columns + self.echoes.columns + self._class_columns]
         self.spellings = Spellings(self.alike, chain(self._words, *(column.words for column in self._columns)))
-        shapes: defaultdict[tuple[int, bool], dict[str, list[str]]] = defaultdict(dict)
-        for affix in affixes:
-            key = settings.key(affix.text)
-            shapes[len(key), affix.ending].setdefault(self.alike.plain(key), []).append(key)
-        self._affix_shapes = [
-            (ending, length, slice(-length, None) if ending else slice(length), shapes[length, ending])
-            for length, ending in sorted(shapes)
-        ]
+        self._stems = Affixes(self.alike, (settings.key(it.text) for it in affixes if not it.ending), ending=False)
+        self._endings = Affixes(self.alike, (settings.key(it.text) for it in affixes if it.ending), ending=True)
+        self._has_affixes = bool(affixes)
         options = [each.options for each in self.rewrites.phrases] + [each.options for each in rewrites + classes]
         self.has_flags = any(each.sets or each.clears for each in options)
 
@@ -101,28 +97,25 @@ class Vocabulary:
 
     def affixes(self, key: str) -> list[str]:
         """The mark of each stem and ending that a word has."""
-        marks = []
-        plain = self.alike.plain(key) if self._affix_shapes else key
-        for ending, length, piece, filed in self._affix_shapes:
-            if length + ending > len(key):  # a stem may be the whole word, but an ending follows something
-                break
-            for written in filed.get(plain[piece], ()):
-                if written == key[piece] or self.alike.stands_for(key[piece], written):
-                    marks.append(affix_mark(written, ending))
-        return marks
+        if not self._has_affixes:
+            return []
+        plain = self.alike.plain(key)
+        return self._stems.marks(key, plain) + self._endings.marks(key, plain)
 
-    def classes(self, marks: Iterable[str]) -> list[Options]:
+    def classes(self, marks: list[str]) -> list[Options]:
         """The options of every class that a word with these marks is in, in the script's order."""
         found: dict[int, Options] = {}
         for mark in marks:
             if mark in self._classes:
                 found.update(self._classes[mark])
-            for column, order, options in self._class_columns:
-                if mark in column.words:
-                    found[order] = options
+        for column, order, options in self._class_columns:
+            if not column.words.keys().isdisjoint(marks):
+                found[order] = options
         return [found[order] for order in sorted(found)] if found else []
 
-    def locks(self, marks: Iterable[str]) -> tuple[Lock, ...]:
+    def locks(self, marks: Marks) -> tuple[Lock, ...]:
+        if self._locks.keys().isdisjoint(marks):
+            return ()
         return tuple([lock for mark in marks for lock in self._locks.get(mark, ())])
 
     def knows(self, key: str) -> bool:

@@ -12,7 +12,7 @@ from eliza.script.rules import Affix, Element, Entry, Group
 from eliza.script.settings import Settings
 
 if TYPE_CHECKING:
-    from eliza.engine.rewriting import Trial
+    from eliza.engine.rewriter import Trial
 
 Marks = frozenset[str]
 Lock = tuple[int, int, tuple[Marks, ...]]  # a locked entry's number, the place of its phrase's anchor, and the phrase
