@@ -170,3 +170,26 @@ def test_neighbouring_parts_keep_their_touch():
         "You need £50.",
         "You need it now.",
     ]
+
+
+def test_an_element_is_sought_only_where_its_pattern_puts_it():
+    placed = script("(k ((1 0 a 0) (Later.)) ((a 0 b) (Ends.)) ((0 a 0) (Anywhere.)) ((0 b) (Last.)) ((0) (Absent.)))")
+    lines = ["k a", "a k a", "a k b", "a b k", "k b", "b k"]
+    assert talk(placed, *lines) == ["Later.", "Later.", "Ends.", "Anywhere.", "Last.", "Absent."]
+
+
+def test_words_that_a_phrase_takes_anchor_a_lock_but_change_no_flag_of_their_own():
+    taking = script(
+        "(@rewrite (a b = c (@quiet))) (@words (@set f) b) (@locked ((b d)) (Help.))"
+        "(k ((0) (@when f) (Set.)) ((0) (1.)))"
+    )
+    assert talk(taking, "k a b", "a b d", "k b") == ["K c.", "Help.", "Set."]
+
+
+def test_more_patterns_and_contexts_than_there_are_bits():
+    numbers = range(1300)
+    rules = "".join(f"((w{n} 0) (Rule r{n}.))" for n in numbers)
+    rewrites = "".join(f"(a = a{n} (@after w{n}))" for n in numbers)
+    large = script(f"(k {rules} ((0) (No rule.))) (@rewrite {rewrites})")
+    assert talk(large, *(f"w{n} k" for n in numbers), "x k") == [*(f"Rule r{n}." for n in numbers), "No rule."]
+    assert [large.reflect(f"w{n} a x a") for n in numbers] == [f"w{n} a{n} x a" for n in numbers]
