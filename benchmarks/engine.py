@@ -33,7 +33,7 @@ def main() -> None:
         name: eliza.Conversation(eliza.load(name)).reply for name in LANGUAGES
     }
     jobs = {name: replying(reply, lines) for name, reply in (replies | {"nltk": eliza_chatbot.respond}).items()}
-    first_pass = seconds(jobs["DOCTOR"])
+    first = {name: seconds(jobs[name]) for name in replies}
     best = best_seconds(jobs)
     rive = seconds(replying(responder(doctor), lines))
 
@@ -44,7 +44,7 @@ def main() -> None:
     show("nltk.chat.eliza", each(best["nltk"]), 1)
     show("RiveScript, with DOCTOR's rules", each(rive), best["nltk"] / rive)
     show("DOCTOR", each(best["DOCTOR"]), best["nltk"] / best["DOCTOR"], least=6)
-    show("DOCTOR, first pass, meeting every word anew", each(first_pass), best["nltk"] / first_pass)
+    show("DOCTOR, first pass, meeting every word anew", each(first["DOCTOR"]), best["nltk"] / first["DOCTOR"])
     print("Time as a multiple of DOCTOR's on the same lines")
     for name in LANGUAGES:
         show(f"{name}, on those lines", each(best[name]), best[name] / best["DOCTOR"], most=3)
@@ -52,6 +52,8 @@ def main() -> None:
         own = own_lines(name)
         pair = best_seconds({who: replying(replies[who], own) for who in (name, "DOCTOR")})
         show(f"{name}, on its own transcripts", each(pair[name], len(own)), pair[name] / pair["DOCTOR"], most=3)
+    for name in LANGUAGES:
+        show(f"{name}, first pass, against DOCTOR's", each(first[name]), first[name] / first["DOCTOR"])
 
 
 if __name__ == "__main__":
