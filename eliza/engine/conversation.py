@@ -164,12 +164,14 @@ class Conversation:
         self, text: list[Word], keystack: list[str], keyword: Keyword | None = None, *, gives_message: bool = True
     ) -> tuple[str | None, list[Word]]:
         """Take keywords, starting with the one given, until one replies or none is left. A PRE changes the text."""
-        bits = self._lexicon.sieve.has(text)
+        bits, size = self._lexicon.sieve.has(text), len(text)
+        steps, words, trace = self._steps, self._words, self._trace
         while keyword or keystack:
-            keyword = keyword or self._machine[keystack.pop()]
-            self._steps += 1
-            self._words += len(text)
-            if self._steps > MAX_STEPS or (self._words > MAX_WORDS and self._steps > 1):
+            if keyword is None:
+                keyword = self._machine[keystack.pop()]
+            steps += 1
+            words += size
+            if steps > MAX_STEPS or (words > MAX_WORDS and steps > 1):
                 return self._message(_OUT_OF_BUDGET), text
             if keyword.is_memory and text:
                 rule = self._machine.memory[memory_hash(text[-1].key)]
@@ -181,7 +183,7 @@ class Conversation:
                 if (starts := rule.decomposition.match(text)) is None:
                     continue
                 move = rule.only or self._rotate(rule)
-                if self._trace:
+                if trace:
                     self._note(keyword, text, rule, starts, move)
                 kind, target = type(move.action), move.target
                 if kind is Template:
@@ -193,14 +195,15 @@ class Conversation:
                     if move.reassembly.size(starts) > MAX_TEXT:
                         return self._message(_OUT_OF_BUDGET), text
                     text = move.reassembly.words(text, starts)
-                    bits = self._lexicon.sieve.has(text)
+                    bits, size = self._lexicon.sieve.has(text), len(text)
                 break
             else:
-                if self._trace:
+                if trace:
                     self._note(keyword, text)
-                if (target := keyword.link) is None and gives_message and self._stops_at_no_match:
+                if (target := keyword.link) is None and self._stops_at_no_match and gives_message:
                     return self._message(Source("message", keyword.word)), text
             keyword = None if target is None else self._machine[target]  # as if put on top of the keystack, and taken
+        self._steps, self._words = steps, words
         return None, text
 
     def _note(
