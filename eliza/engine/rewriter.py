@@ -42,37 +42,38 @@ class Rewriter:
 
         Gives their changes of flags, and the number of the first locked entry that has a phrase among them as typed.
         """
-        typed = readings.copy()
-        typed.append(self._end)
+        typed = [*readings, self._end]
         changes: list[FlagChange] = []
         anchors: list[int] = []
         is_plain = None
         for start, reading in enumerate(typed):
-            if (  # most words fail here
-                reading.contexts
-                and (fitting := reading.contexts & typed[start + 1].follows)
-                and (fitting := fitting & typed[start - 1].precedes)
-            ):
-                if reading.locks and fitting & reading.lock_contexts:
-                    anchors.append(start)
-                if readings[start] is TAKEN:
-                    continue
-                for phrase, tests, outcome in () if reading.trials is None else reading.trials[fitting]:
-                    for offset, test in tests:
-                        at = start + offset
-                        if test.isdisjoint(typed[at].forms if 0 <= at < len(typed) else _EDGE):
-                            break
-                    else:  # every test is passed
-                        if phrase.needs_plain:
-                            if is_plain is None:
-                                is_plain = self._alike.is_plain("".join([each.typed[0].key for each in typed]))
-                            if not is_plain:
-                                continue
-                        if outcome is None:
-                            taken = typed[start : min(start + phrase.length, len(readings))]
-                            outcome = self._apply((phrase, *taken))
-                            readings[start : start + len(taken)] = [TAKEN] * len(taken)
-                        readings[start] = outcome
+            if not reading.contexts:
+                continue
+            if not (fitting := reading.contexts & typed[start + 1].follows):
+                continue
+            if not (fitting := fitting & typed[start - 1].precedes):
+                continue
+            if reading.locks and fitting & reading.lock_contexts:
+                anchors.append(start)
+            if readings[start] is TAKEN:
+                continue
+            for phrase, tests, outcome in () if reading.trials is None else reading.trials[fitting]:
+                for offset, test in tests:
+                    at = start + offset
+                    if test.isdisjoint(typed[at].forms if 0 <= at < len(typed) else _EDGE):
                         break
-                changes += readings[start].flags
+                else:  # every test is passed
+                    if phrase.needs_plain:
+                        if is_plain is None:
+                            is_plain = self._alike.is_plain("".join([each.typed[0].key for each in typed]))
+                        if not is_plain:
+                            continue
+                    if outcome is None:
+                        taken = typed[start : min(start + phrase.length, len(readings))]
+                        outcome = self._apply((phrase, *taken))
+                        readings[start : start + len(taken)] = [TAKEN] * len(taken)
+                    readings[start] = reading = outcome
+                    break
+            if reading.flags:
+                changes += reading.flags
         return changes, first_locked(typed[:-1], anchors) if anchors else None
