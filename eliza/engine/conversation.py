@@ -1,10 +1,9 @@
 """One exchange after another. docs/replies.md walks through the steps."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from eliza.engine.directory import memory_hash
-from eliza.engine.locks import first_locked
+from eliza.engine.keystack import sorted_stack, stack_1966
 from eliza.engine.machine import Keyword, Move, Transformation, machine_of
 from eliza.engine.state import MAX_MEMORIES, State
 from eliza.engine.trace import MAX_STEPS_TRACED, Change, Source, Step, Trace
@@ -28,6 +27,9 @@ class Conversation:
         self._script, self._settings, self._memo = script, script.settings, memo
         self._machine = machine_of(script, memo=memo)
         self._lexicon = self._machine.lexicon
+        self._first, self._tries_each_clause = script.settings.first, script.settings.clauses == "each"
+        self._stops_at_no_match = script.settings.no_match == "message"
+        self._stack = sorted_stack if script.settings.keystack == "sorted" else stack_1966
         self._state = State()
         self._source: Source | None = None
         self._trace: Trace | None = None
@@ -93,25 +95,27 @@ class Conversation:
         state, lexicon = self._state, self._lexicon
         state.limit = state.limit % 4 + 1
         self._steps = self._words = 0
-        unread = lexicon.read(text)
         if lexicon.reads_ahead or self._trace:
-            readings = list(unread)
-            notable = [index for index, reading in enumerate(readings) if reading.is_notable]
-            if notable and (number := first_locked(readings, notable)) is not None:
-                return self._say(self._rotate(self._machine.locked[number]), (), [])
-            unread = lexicon.rewrite(readings)
-            if self._settings.first or self._trace or (notable and any(readings[at].may_flag for at in notable)):
-                readings = list(unread)
-                if (reply := self._take_whole(readings)) is not None:
-                    return reply
-                unread = iter(readings)
+            readings = lexicon.read_all(text)
+            changes, locked = lexicon.rewriter.run(readings)
+            if locked is not None:
+                return self._say(self._rotate(self._machine.locked[locked]), (), [])
+            for clears, sets in changes:
+                state.flags = state.flags - clears | sets
+            if self._trace:
+                self._trace.changes += _changes(readings)
+            if self._first and (reply := self._take_whole(readings)) is not None:
+                return reply
+            unread: Iterator[Reading] = iter(readings)
+        else:
+            unread = lexicon.read(text)
         clause, keystack = self._scan(unread)
         had_keyword = bool(keystack)
         while keystack:
             reply, clause = self._transform(clause, keystack)
             if reply is not None:
                 return reply
-            if self._settings.clauses == "each":
+            if self._tries_each_clause:
                 later, keystack = self._scan(unread, is_first_clause=False)
                 clause = later or clause
         # The paper speaks only of "a certain counting mechanism". The 1965 source recalls when LIMIT is 4.
@@ -124,75 +128,62 @@ class Conversation:
                 return reply
 
     def _take_whole(self, readings: list[Reading]) -> str | None:
-        """Change the flags by the whole rewritten input, and give the reply, if any, of the `first` keyword."""
-        for reading in readings:
-            for clears, sets in reading.flags:
-                self._state.flags = self._state.flags - clears | sets
-        if self._trace:
-            self._trace.changes += _changes(readings)
-        if not self._settings.first:
-            return None
+        """The reply, if any, of the `first` keyword to the whole rewritten input."""
         text = [word for reading in readings for word in reading.becomes]
         if text and text[0].lowered:
             text[0] = text[0].lowered
-        key = self._settings.key(self._settings.first)
+        key = self._settings.key(self._first)
         if self._trace:
             self._trace.clause, self._trace.keystack = _spelled(text), (key,)
-        return self._transform(text, deque([key]), gives_message=False)[0]
+        return self._transform(text, [key], gives_message=False)[0]
 
-    def _scan(self, readings: Iterator[Reading], *, is_first_clause: bool = True) -> tuple[list[Word], deque[str]]:
-        """The first clause that has a keyword (or else the last), substituted, and its keystack, top first."""
+    def _scan(self, readings: Iterator[Reading], *, is_first_clause: bool = True) -> tuple[list[Word], list[str]]:
+        """The first clause that has a keyword (or else the last), substituted, and its keystack, top last."""
         text: list[Word] = []
         dropped = text
-        keystack: deque[str] = deque()
-        ranks, best = {}, 0
+        raised: list[tuple[int, str]] = []
         for reading in readings:
             if reading.delimiter:
-                if keystack:
+                if raised:
                     break
                 text, dropped = [], text or dropped
                 continue
             text += reading.becomes
             if reading.keywords:
-                for rank, key in reading.keywords:
-                    ranks[key] = -rank
-                    if rank > best:  # the paper's rule, which does not sort the stack
-                        keystack.appendleft(key)
-                        best = rank
-                    else:
-                        keystack.append(key)
-        if not text and not keystack and self._settings.clauses == "each":
+                raised += reading.keywords
+        if not text and not raised and self._tries_each_clause:
             text = dropped  # in 1966, a closing full stop leaves NONE an empty text
-        if len(keystack) > 1 and self._settings.keystack == "sorted":
-            keystack = deque(sorted(ranks, key=ranks.__getitem__))
+        keystack = self._stack(raised) if raised else []
         if text and text[0].lowered:
             text[0] = text[0].lowered
         if self._trace and (keystack or is_first_clause):
-            self._trace.clause, self._trace.keystack = _spelled(text), tuple(keystack)
+            self._trace.clause, self._trace.keystack = _spelled(text), tuple(reversed(keystack))
         return text, keystack
 
     def _transform(
-        self, text: list[Word], keystack: deque[str], keyword: Keyword | None = None, *, gives_message: bool = True
+        self, text: list[Word], keystack: list[str], keyword: Keyword | None = None, *, gives_message: bool = True
     ) -> tuple[str | None, list[Word]]:
         """Take keywords, starting with the one given, until one replies or none is left. A PRE changes the text."""
-        lacks = self._lexicon.sieve.lacks(text)
+        bits, size = self._lexicon.sieve.has(text), len(text)
+        steps, words, trace = self._steps, self._words, self._trace
         while keyword or keystack:
-            keyword = keyword or self._machine[keystack.popleft()]
-            self._steps += 1
-            self._words += len(text)
-            if self._steps > MAX_STEPS or (self._words > MAX_WORDS and self._steps > 1):
+            if keyword is None:
+                keyword = self._machine[keystack.pop()]
+            steps += 1
+            words += size
+            if steps > MAX_STEPS or (words > MAX_WORDS and steps > 1):
                 return self._message(_OUT_OF_BUDGET), text
             if keyword.is_memory and text:
                 rule = self._machine.memory[memory_hash(text[-1].key)]
                 if (starts := rule.decomposition.match(text)) is not None:
                     self._remember(rule.moves[0], text, starts)
-            for rule in keyword.rules[lacks & keyword.needs]:
+            for rule in keyword.rules[bits & keyword.needs]:
                 if rule.when and rule.when.isdisjoint(self._state.flags):
                     continue
                 if (starts := rule.decomposition.match(text)) is None:
                     continue
                 move = rule.only or self._rotate(rule)
-                if self._trace:
+                if trace:
                     self._note(keyword, text, rule, starts, move)
                 kind, target = type(move.action), move.target
                 if kind is Template:
@@ -204,14 +195,15 @@ class Conversation:
                     if move.reassembly.size(starts) > MAX_TEXT:
                         return self._message(_OUT_OF_BUDGET), text
                     text = move.reassembly.words(text, starts)
-                    lacks = self._lexicon.sieve.lacks(text)
+                    bits, size = self._lexicon.sieve.has(text), len(text)
                 break
             else:
-                if self._trace:
+                if trace:
                     self._note(keyword, text)
-                if (target := keyword.link) is None and gives_message and self._settings.no_match == "message":
+                if (target := keyword.link) is None and self._stops_at_no_match and gives_message:
                     return self._message(Source("message", keyword.word)), text
             keyword = None if target is None else self._machine[target]  # as if put on top of the keystack, and taken
+        self._steps, self._words = steps, words
         return None, text
 
     def _note(

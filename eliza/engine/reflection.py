@@ -11,7 +11,7 @@ from eliza.script.spelling import is_word
 
 def reflect(script: Script, text: str) -> str:
     lexicon = machine_of(script).lexicon
-    words = _result(lexicon.rewrite(list(lexicon.read(text))), script)
+    words = _result(lexicon.rewrite(lexicon.read_all(text)), script)
     if lexicon.has_echoes:
         words = _result(lexicon.echo(words), script)
     return "".join(word.echo for word in words).lstrip(" ")
@@ -27,7 +27,7 @@ def _result(readings: Iterable[Reading], script: Script) -> list[Word]:
         if starts_sentence and becomes and typed[:1].isupper():
             first = becomes[0]
             gap, spelled = " " * first.token.startswith(" "), first.token.lstrip()
-            becomes[0] = Word(gap + capitalised(spelled), first.key, first.marks, first.forms, first.bits)
+            becomes[0] = Word(gap + capitalised(spelled), first.key, first.marks, first.forms)
         words += becomes
         if script.settings.spelling.keeps_case:
             last = reading.typed[-1].key

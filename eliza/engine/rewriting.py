@@ -1,21 +1,14 @@
-"""Finds and applies rewrites: one pass, the longest and most exact rule first, and nothing read twice."""
+"""Files the rewrites, and finds those that may start at a word: the longest and most exact first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import cast
+from collections.abc import Iterable
 
-from eliza.engine.alike import Alike
-from eliza.engine.words import ANYTHING, AT_EDGE, Marks, Memo, Reading, Word, marks_for, spells
+from eliza.engine.words import ANYTHING, Word, marks_for, spells
 from eliza.script.language import Include, Options, Rewrite, Rewrites, WordList, word_or_affix
 from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 
-_EDGE = frozenset((AT_EDGE,))
-_END = Reading((Word("", "", _EDGE, _EDGE, 0),))
-_END.company = _EDGE
 _BETWEEN = "\udfff"  # half a character, which no text holds
-_COMPANIES = 4000  # pairs of them kept for one word
 _WHOLE_WORD = 1000  # how exact a whole word is, where a stem or an ending is 100 and its length
 
 
@@ -39,16 +32,22 @@ def as_cut(pattern: Pattern, settings: Settings) -> Pattern:
 class Phrase:
     """A rewrite, ready to be tried at a word that has one of the marks in `first`."""
 
+    __slots__ = (
+        "context", "elements", "far_tests", "first", "is_alone", "is_whole_word", "length", "needs_plain", "options",
+        "order", "priority", "rule", "spelled", "tests",
+    )  # fmt: skip
+
     def __init__(self, rule: Rewrite, outer: Options, order: int, settings: Settings) -> None:
         self.rule, self.options = rule, rule.options.within(outer)
         after, before = as_cut(self.options.after, settings), as_cut(self.options.before, settings)
         self.elements = as_cut(rule.phrase, settings) or (Group("", ()),)
-        self.length = len(self.elements)
+        self.length, self.needs_plain = len(self.elements), self.options.plain
         everything = after + self.elements + before
         tests = {offset: marks_for(element, settings) for offset, element in enumerate(everything, -len(after))}
         self.first = tests.pop(0)
-        self.previous, self.next = tests.pop(-1, ANYTHING), tests.pop(1, ANYTHING)
-        self.others = tuple(tests.items())
+        self.tests = tuple(tests.items())  # of the other words, each by its distance from the first
+        self.context = (tests.pop(-1, ANYTHING), tests.pop(1, ANYTHING))
+        self.far_tests = tuple(tests.items())
         self.priority = (-len(everything) - self.options.plain, -sum(map(_exactness, everything)), -self.length)
         self.is_alone = len(everything) == 1 and not self.options.plain  # the first word settles whether it applies
         self.order = order
@@ -99,19 +98,8 @@ class RewriteIndex:
         for phrase in self.phrases:
             for mark in phrase.first:
                 self._filed[mark].append(phrase)
-        # Few marks matter in a neighbour, so what its neighbours allow at a word is worked out once for many texts.
-        contexts = [Phrase(Rewrite((1,)), options, 0, settings) for _, options, _ in self.columns]
-        self._tested = ANYTHING.union(*(phrase.previous | phrase.next for phrase in self.phrases + contexts))
-        self._companies: dict[Marks, Marks] = {}
-
-    def company(self, word: Word) -> Marks:
-        """The marks of a word that a rule may ask of its neighbour. Equal sets are one object, and compare at once."""
-        marks = self._tested & word.forms
-        return self._companies.setdefault(marks, marks)
-
-    def by_company(self, phrases: Iterable[Phrase]) -> Memo[tuple[object, ...], tuple[Phrase, ...]]:
-        """Maps the company before and after a word to those of its rules that fit between them."""
-        return Memo(partial(_fitting, tuple(phrases)), _COMPANIES)
+        rows = [Phrase(Rewrite((1,)), options, 0, settings) for _, options, _ in self.columns]
+        self.contexts = [phrase.context for phrase in self.phrases + rows]
 
     def __bool__(self) -> bool:
         return bool(self.phrases or self.columns)
@@ -124,11 +112,12 @@ class RewriteIndex:
 
     def candidates(self, word: Word) -> list[Phrase]:
         """The rules that may start at this word, best first, as far as the first that needs no other word."""
-        if not self.columns and self._filed.keys().isdisjoint(word.forms):
+        listed = self._listed(word)
+        if self._filed.keys().isdisjoint(word.forms) and not listed:
             return []
         found = {phrase for mark in word.forms for phrase in self._filed.get(mark, ())}
         found = {phrase for phrase in found if phrase.length > 1 or not phrase.first.isdisjoint(word.marks)}
-        found.update(self._listed(word))
+        found.update(listed)
         if len(found) < 2:
             return list(found)
         exact = [mark for mark in word.forms if spells(word.key, mark)]
@@ -136,37 +125,10 @@ class RewriteIndex:
         alone = next((index for index, phrase in enumerate(ranked) if phrase.is_alone), len(ranked))
         return ranked[: alone + 1]
 
-    def _listed(self, word: Word) -> Iterator[Phrase]:
+    def _listed(self, word: Word) -> list[Phrase]:
+        phrases = []
         for column, options, order in self.columns:
             for mark in word.marks:
                 if mark in column.words and (rule := column.rule_for(mark)):
-                    yield Phrase(rule, options, order, self._settings)
-
-
-def _fitting(phrases: tuple[Phrase, ...], neighbours: tuple[object, ...]) -> tuple[Phrase, ...]:
-    before, after = cast(tuple[Marks, Marks], neighbours)
-    return tuple([it for it in phrases if it.previous & before and it.next & after])
-
-
-def rewritten(
-    readings: list[Reading], apply: Callable[[tuple[object, ...]], Reading], alike: Alike
-) -> Iterator[Reading]:
-    """The readings, with each phrase that a rule fits made into one. `apply` takes the Phrase and then its readings."""
-    padded, size, index = [*readings, _END], len(readings), 0
-    is_plain: bool | None = None
-    while index < size:
-        reading, start = padded[index], index
-        index += 1
-        if reading.phrases is not None:
-            for phrase in reading.phrases[padded[start - 1].company, padded[index].company]:
-                for offset, test in phrase.others:
-                    if test.isdisjoint(padded[start + offset].forms if 0 <= start + offset < size else _EDGE):
-                        break
-                else:
-                    if phrase.options.plain and is_plain is None:
-                        is_plain = alike.is_plain("".join([each.typed[0].key for each in readings]))
-                    if is_plain or not phrase.options.plain:
-                        index = start + phrase.length
-                        reading = apply((phrase, *readings[start:index]))
-                        break
-        yield reading
+                    phrases.append(Phrase(rule, options, order, self._settings))
+        return phrases
