@@ -19,11 +19,12 @@ def stack_1966(raised: Sequence[tuple[int, str]]) -> list[str]:
 
 def sorted_stack(raised: Sequence[tuple[int, str]]) -> list[str]:
     """Each keyword once, with the highest rank on top, and of equals the earliest."""
+    if len(raised) == 1:
+        return [raised[0][1]]
     ranks = {}
     for rank, key in raised:
         ranks[key] = rank
     stack = list(ranks)
-    if len(stack) > 1:
-        stack.reverse()
-        stack.sort(key=ranks.__getitem__)
+    stack.reverse()
+    stack.sort(key=ranks.__getitem__)
     return stack

@@ -69,6 +69,7 @@ class Sieve:
         bits = _LENGTHS[len(text) if len(text) < _LONG else _LONG]
         if text:
             for word in text[1:]:
-                bits |= word.later_bits
+                if word.later_bits:
+                    bits |= word.later_bits
             bits |= text[0].first_bits | text[-1].last_bits
         return bits
