@@ -16,7 +16,7 @@ class Privacy(NamedTuple):
     names: frozenset[str]  # may be someone's name
     capitals: frozenset[str]  # are no names, though they are written with a capital
     public: frozenset[str]  # may be written anywhere
-    quotable: frozenset[str]  # may be written inside a sentence that several conversations have word for word
+    quotable: frozenset[str]  # may be written inside a sentence, if another conversation has it in a like one
 
     def spares(self, sentence: str) -> bool:
         """Whether no word but the first has a capital that could make a name of it, as in `Thank you, Will.`"""
