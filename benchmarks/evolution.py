@@ -49,13 +49,13 @@ def run(out: Path, start: str, minutes: float, seed: int, warm: bool) -> None:
     print(f"{out.name} took {time.monotonic() - began:.0f} s", flush=True)
 
 
-def judge(out: Path, yardstick: Any, sample: int) -> float:
+def judge(out: Path, seed: int, yardstick: Any, sample: int) -> float:
     turns = yardstick.read_turns(DATA / "check.csv")
     replies = yardstick.script_replies(str(out / "best.eliza"), turns)
     figures, result = yardstick.measure(turns, replies), json.loads((out / "result.json").read_text())
     generations = f"generation {result['winner']} of {result['history'][-1]['generation']}"
     print(f"{out.name}: {generations}, ended by {result['stopped_by']}\n    {yardstick.summary(figures)}", flush=True)
-    for at in sorted(random.Random(1).sample(range(len(turns)), sample)):
+    for at in sorted(random.Random(100 + seed).sample(range(len(turns)), sample)):
         print(f"{at}\t{turns[at].user}\n\t> {replies[at]}")
     return float(figures["lift"])
 
@@ -76,7 +76,7 @@ def main() -> None:
             for seed, out in runs.items():
                 if not (out / "result.json").exists():
                     run(out, options.start, minutes, seed, options.warm)
-            lift = median(judge(out, yardstick, options.sample) for out in runs.values())
+            lift = median(judge(out, seed, yardstick, options.sample) for seed, out in runs.items())
             show(f"{minutes:g} minutes: median lift, to the retriever's", f"{lift:.4f}", lift / RETRIEVER, least=0.9)
 
 
