@@ -26,11 +26,14 @@ WHOLE_INPUT = "whole-input"
 BY_TOPIC = "by-topic"
 READ_BACK = "read-back"
 LASTING, PASSING = "lasting-topic", "passing-topic"  # set while there is one of that kind
+RAISED = "just-raised"  # set by the input that names a topic
 TOPIC = "topic-"
 
 BREAKS_OFF = ("-–—", ",")
 SAYS_SOMETHING = 3  # words; to answer such a clause with an old topic would be to change the subject
+MOVES_ON = 7  # words and marks; an input so long that names no topic has left them all behind
 PASS = Rule((0,), (NewKey(),))
+_LAPSES = Note(comments=("; A topic lapses once the user speaks of something else.",))
 
 
 class Draft:
@@ -106,8 +109,7 @@ class Draft:
 
     def close(self) -> Script:
         self._wire_topics()
-        if self.first == WHOLE_INPUT:
-            self._wire_whole_input()
+        self._wire_whole_input()
         while self._drop_dangling():
             pass
         first = self.entry(self.first)
@@ -123,20 +125,26 @@ class Draft:
         )
 
     def _is_topic(self, word_class: WordClass) -> bool:
-        return len(word_class.options.sets) == 2 and word_class.options.sets[0] in self.any_topic
+        return len(word_class.options.sets) >= 2 and word_class.options.sets[0] in self.any_topic
 
     def _wire_whole_input(self) -> None:
-        """An input that raises an alarm gets no nod, and `read-back` takes what no rule here does."""
-        if alarms := _alarms(self.base):
-            guard = replace(PASS, when=alarms)
-            rules = [rule for rule in self.rules(self.first) if rule != guard]
+        """An input that raises an alarm gets no nod, a topic lapses, and `read-back` takes what no rule here does."""
+        entry, raised = self.entry(self.first) or Entry(self.first), self.spell(RAISED)
+        guard = replace(PASS, when=_alarms(self.base))
+        rules = [rule for rule in entry.rules if rule != guard or not guard.when]
+        rules = [rule for rule in rules if raised not in rule.when and self.any_topic[0] not in rule.clears]
+        if guard.when:
             for at in [at for at, rule in enumerate(rules) if is_break(rule.pattern)][:1]:
                 rules.insert(at, guard)
-            if self.entry(self.first):
-                self.set_rules(self.first, rules)
-        if self.entry(READ_BACK):
-            rules = [rule for rule in self.rules(self.first) if rule != PASS]
-            self.put(replace(self.entry(self.first) or Entry(self.first), rules=tuple(rules), link=Link(READ_BACK)))
+        reads_back = self.first == WHOLE_INPUT and self.entry(READ_BACK)
+        if reads_back or self.topics:
+            rules = [rule for rule in rules if rule != PASS]
+        if self.topics and (reads_back or not entry.link):
+            rules.append(replace(PASS, when=(raised,), clears=(raised,)))
+            rules.append(Rule((MOVES_ON, 0), PASS.actions, clears=(*self.any_topic, *self.topics), note=_LAPSES))
+        wired = replace(entry, rules=tuple(rules), link=Link(READ_BACK) if reads_back else entry.link)
+        if wired != entry:
+            self.put(wired)
 
     def _wire_topics(self) -> None:
         """The latest topic wins: each clears the flags that `by-topic` would try before its own.
@@ -148,9 +156,8 @@ class Draft:
         names, hub = sorted(self.topics, key=lambda name: not self.is_passing(name)), self.spell(BY_TOPIC)
         self.topics = {name: self.topics[name] for name in names}
         for at, name in enumerate(names):
-            options = Options(
-                sets=(self.spell(PASSING if self.is_passing(name) else LASTING), name), clears=tuple(names[:at])
-            )
+            kind = PASSING if self.is_passing(name) else LASTING
+            options = Options(sets=(self.spell(kind), self.spell(RAISED), name), clears=tuple(names[:at]))
             if self.topics[name].options != options:
                 self.topics[name] = replace(self.topics[name], options=options)
         own = [rule for rule in self.rules(hub) if not any(flag.lower().startswith(TOPIC) for flag in rule.when)]
@@ -207,8 +214,8 @@ def _alarms(script: Script) -> tuple[str, ...]:
 
 
 def only_passes(rule: Rule) -> bool:
-    """Whether a rule hands every turn on, or does so while some flag is set."""
-    return (rule.pattern, rule.actions) == (PASS.pattern, PASS.actions)
+    """Whether a rule never replies, and only hands the turn on."""
+    return rule.actions == PASS.actions
 
 
 def is_break(pattern: Pattern) -> bool:

@@ -69,6 +69,7 @@ class Material:
         weakest = _WEAKEST["literal" if self.literal else "noisy" if smoother.trust < _NOISY else "plain"]
         self.cues = Cues(self.turns, start.settings, usage, self.public, self.values, hunch, weakest)
         self.lengths = np.array([sum(map(len, clauses)) for clauses in self.cues.clauses])
+        self.sizes = self.lengths + [len(clauses) - 1 for clauses in self.cues.clauses]  # with the delimiters
         self.since = lru_cache(maxsize=256)(self._since)
 
     @property

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from eliza.model import Action, Rule, Template
 from evolve.genome.cues import Phrase
-from evolve.genome.draft import BY_TOPIC, READ_BACK, Draft, is_fixed
+from evolve.genome.draft import BY_TOPIC, MOVES_ON, READ_BACK, Draft, is_fixed
 from evolve.genome.material import Material
 from evolve.genome.outcome import OUT_OF_REACH, Outcome
 from evolve.genome.stock import template, text_of
@@ -67,6 +67,12 @@ class Survey:
             each.rank for each in self.parent.script.entries if not ((old := start.entry(each.word)) and old.is_keyword)
         ]
         return sorted({0, *(rank + 1 for rank in often), *(rank + 1 for rank in given if rank in uses)})
+
+    @cached_property
+    def since_lapse(self) -> Indices:
+        """For each turn, how many turns ago the user last said enough for an earlier topic to lapse."""
+        lapses = (self.material.sizes >= MOVES_ON) & (self.parent.ranks < OUT_OF_REACH)
+        return self.material.turns.since(np.flatnonzero(lapses).tolist())
 
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self.rng.integers(len(options)))]

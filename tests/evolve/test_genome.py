@@ -56,11 +56,11 @@ def hobby_talks():
             str(number),
             (
                 Exchange(f"The {subject} is all I think of, {subject} day and night {number}.", asked[0]),
-                Exchange(f"So on day {number} I went along and then -", "Mm-hmm."),
                 Exchange("Yes.", asked[1]),
+                Exchange(f"So on day {number} I went along and then -", "Mm-hmm."),
+                Exchange("Yes.", asked[2]),
                 Exchange(f"It was urgent in week {number}.", "What do you like best about that?"),
                 Exchange(f"When {number} of them came over -", "Mm-hmm."),
-                Exchange("Yes.", asked[2]),
             ),
         )
 
@@ -125,6 +125,14 @@ def test_a_topic_gives_a_bare_yes_a_reply_about_the_latest_subject():
     before, _, first, _, second = talk(script, "Yes.", "I have a piano.", "Yes.", "And a garden.", "Yes.")
     assert (before, "piano" in first, "garden" in second) == ("Go on, I am listening.", True, True)
     assert "piano" not in talk(script, "I have a piano.", "My sister has not rung for weeks.")[1]
+
+
+def test_a_topic_lapses_once_the_user_speaks_of_something_else():
+    script = eliza.parse(eliza.format_script(climb("hobbies", ["add_topic", "add_topic", "follow_topic"]).genome))
+    raised, other = "I have had a piano in the house for years.", "My sister has not rung for weeks."
+    assert "piano" in talk(script, raised, "Yes.")[-1]
+    assert "piano" not in talk(script, raised, other, "Yes.")[-1]
+    assert "piano" in talk(script, raised, other, raised, "Yes.")[-1]
 
 
 def test_an_input_that_breaks_off_gets_a_nod_unless_it_is_locked():

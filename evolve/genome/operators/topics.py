@@ -24,7 +24,7 @@ _IDLE = 0.025  # a rule that earns less than this a turn, with replies that copy
 def add_topic(survey: Survey) -> None:
     """Make a topic of a word and those close to it, for the turns at which the script has nothing to say.
 
-    A topic lasts until another comes up; or it is asked about once for each mention, and then clears its own flag.
+    A topic lasts until the user speaks of something else; or it is asked about once for each mention.
     """
     draft, material = survey.draft, survey.material
     used = {word for name in draft.topics for word in draft.topic_words(name)}
@@ -128,6 +128,7 @@ def _open(survey: Survey) -> NDArray[np.bool_]:
 def _age(survey: Survey, members: tuple[str, ...], once: bool, is_open: NDArray[np.bool_]) -> Indices:
     """For each turn, how long ago a topic came up; as many turns as there are, if its flag is not set."""
     age = survey.material.since(members)
+    age = np.where(age <= survey.since_lapse, age, len(age))
     if not once:
         return age
     asked: Indices = np.cumsum(is_open) - is_open

@@ -4,7 +4,7 @@ import numpy as np
 
 from eliza.model import Group, Pattern, Rule
 from evolve.genome.cues import Phrase
-from evolve.genome.draft import BREAKS_OFF, PASS, is_break, members_of
+from evolve.genome.draft import BREAKS_OFF, is_break, members_of, only_passes
 from evolve.genome.operators.patterns import anywhere
 from evolve.genome.order import strength
 from evolve.genome.stock import template
@@ -57,7 +57,7 @@ def add_cue(survey: Survey) -> None:
 
 
 def _rules(survey: Survey) -> list[Rule]:
-    return [rule for rule in survey.draft.rules(survey.draft.first) if rule != PASS]
+    return [rule for rule in survey.draft.rules(survey.draft.first) if not only_passes(rule)]
 
 
 def _family(survey: Survey, phrase: Phrase) -> list[Phrase]:
