@@ -49,7 +49,7 @@ def gather(start: Script, turns: Turns, usage: Usage, privacy: Privacy, kinship:
     mined = reusable(turns, usage, privacy, embed, freely=sparse)
     nods, fallbacks = _nods(mined, turns, usage, embed), list(fixed_replies(start.none))
     written = dict(_questions(start, usage, kinship))
-    made = framed(start, turns, usage, privacy.public, written, mined)
+    made = framed(start, turns, usage, privacy.public, written, (text for text in mined if mined[text] > 1))
     claims, leads = {}, {_lead(text, subject) for text, subject in written.items()}
     for text, spread in ((sentence, mined.get(sentence, 1)) for reply in mined for sentence in sentences(reply)):
         asks = is_question(text) and len(words(text)) >= BRIEF_QUESTION

@@ -1,7 +1,7 @@
 """A parent being mutated: where it does badly, and what would do better there."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -168,8 +168,9 @@ class Survey:
 
     def barred_at(self, place: Place) -> Barred:
         """A fallback or a topic answers all manner of inputs, so it may ask, and may not assert."""
-        is_general = place.word in (NONE, self.draft.spell(BY_TOPIC), *self.draft.topics)
-        return self.material.asserts if is_general else False
+        if place.word in self.draft.topics:
+            return self.material.off_topic(self.draft.topic_words(place.word))
+        return self.material.too_particular if place.word in (NONE, self.draft.spell(BY_TOPIC)) else False
 
     def gain(self, turns: Indices, earned: Floats, *, sure: bool = False) -> float:
         """The gain of earning so much at these turns, less that of the best conversations: they may be luck.
@@ -205,16 +206,25 @@ class Survey:
                 best = Plan(tuple(template(material.stock.replies[at]) for at in order[:count]), gain)
         return best
 
-    def best(self, options: Iterable[tuple[T, Indices]], *, topic: bool = False) -> tuple[T, Plan] | None:
-        """Of some conditions and the turns that each would take, the one with the best plan, if that gains."""
+    def best(
+        self, options: Iterable[tuple[T, Indices]], *, topic: Callable[[T], tuple[str, ...]] | None = None
+    ) -> tuple[T, Plan] | None:
+        """Of some conditions and the turns that each would take, the one with the best plan, if that gains.
+
+        If the conditions are topics, `topic` gives the words of each. Any other rule must add to the fallback.
+        """
         open_options = [(option, turns) for option, turns in options if self.is_free(turns)]
         if not open_options or not self.material.stock.replies:
             return None
         values = self.material.values
         bounds = [(values[turns].sum(axis=0).max() - self.worth[turns].sum()).round(4) for _, turns in open_options]
         finalists = [open_options[at] for at in np.argsort(-np.array(bounds), kind="stable")[:_FINALISTS]]
-        barred = self.material.asserts if topic else self.material.generic  # a new rule must add to the fallback
-        plans = [self.plan(turns, barred, sure=topic) for _, turns in finalists]
+        plans = [
+            self.plan(
+                turns, self.material.off_topic(topic(option)) if topic else self.material.generic, sure=bool(topic)
+            )
+            for option, turns in finalists
+        ]
         at = max(range(len(plans)), key=lambda at: plans[at].gain)
         if plans[at].gain <= 0:
             return None

@@ -25,7 +25,7 @@ def read_back(survey: Survey) -> None:
     unanswered = [answer.kind == "none" or READ_BACK in dict(answer.chain) for answer in survey.parent.answers]
     stated = [not is_question(text) for text in material.turns.inputs]
     turns = np.flatnonzero(np.logical_and(unanswered, stated) & (material.lengths < too_long))
-    if not survey.is_free(turns) or not (plan := survey.plan(turns, material.asserts)).actions:
+    if not survey.is_free(turns) or not (plan := survey.plan(turns, material.too_particular)).actions:
         return
     survey.claim(turns)
     passed: list[Pattern] = [(too_long, 0), (0, "?", 0)]

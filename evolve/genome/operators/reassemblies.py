@@ -90,7 +90,7 @@ def change_none(survey: Survey) -> None:
 def change_memory(survey: Survey) -> None:
     """Have one way of remembering store a sentence that does better at the turns where memories are spent."""
     turns = np.flatnonzero([answer.kind == "memory" for answer in survey.parent.answers])
-    if not survey.is_free(turns) or (plan := survey.plan(turns, survey.material.asserts)).gain <= 0:
+    if not survey.is_free(turns) or (plan := survey.plan(turns, survey.material.too_particular)).gain <= 0:
         return
     draft, reply = survey.draft, survey.pick(plan.actions)
     stores = [

@@ -9,7 +9,6 @@ from eliza.model import Entry, Link, Rule
 from evolve.genome.draft import BY_TOPIC, PASSING, TOPIC, is_fixed
 from evolve.genome.sections import WORD_SIZE
 from evolve.genome.survey import Place, Survey
-from evolve.kinship import RELATED
 from evolve.replay import NONE
 from evolve.scoring.fitness import Floats
 from evolve.turns import Indices
@@ -22,7 +21,7 @@ _IDLE = 0.025  # a rule that earns less than this a turn, with replies that copy
 
 
 def add_topic(survey: Survey) -> None:
-    """Make a topic of a word and those close to it, for the turns at which the script has nothing to say.
+    """Make a topic of a word and its family, for the turns at which the script has nothing to say.
 
     A topic lasts until the user speaks of something else; or it is asked about once for each mention.
     """
@@ -41,7 +40,7 @@ def add_topic(survey: Survey) -> None:
         for once in (False, True) if material.subjects[word].earns >= _MAJOR * most else (True,):
             age = _age(survey, members, once, available)
             options[members, once] = np.flatnonzero(available & (age < len(age)) & (age <= ages))
-    if found := survey.best(options.items(), topic=True):
+    if found := survey.best(options.items(), topic=lambda option: option[0]):
         (members, once), plan = found
         name = draft.spell(TOPIC + members[0])
         draft.set_topic(name, members)
@@ -59,8 +58,7 @@ def change_topic(survey: Survey) -> None:
     name = survey.pick(list(draft.topics))
     members, others = draft.topic_words(name), [each for each in draft.topics if each != name]
     used = {word for each in draft.topics for word in draft.topic_words(each)}
-    near = [each for word in members[:2] for each in material.kinship.kin(word, RELATED)]
-    near = [word for word in dict.fromkeys(near) if word not in used]
+    near = [word for word in material.family(members[0]) if word not in used]
     options = [(), *(tuple(word for word in members if word != gone) for gone in members[1:])]
     if len(members) < MAX_WORDS:
         options += [(*members, near[at]) for at in survey.rng.permutation(len(near))[:10]]
