@@ -1,6 +1,7 @@
 """The genetic algorithm against simpler searches, and against itself with one mechanism switched off.
 
     python -m benchmarks.search [TRANSCRIPTS] [--from SCRIPT] [--generations N] [--seeds 0 1 2] [--model NAME]
+        [--baselines]
 
 For each seed, all start from the same first generation, use the same operators and get the same number of evaluations.
 The figures are means over the seeds, for the fittest script at the end.
@@ -62,6 +63,8 @@ SEARCHES: dict[str, Search] = {
     "genetic algorithm": partial(genetic, FULL),
     "random search": random_search,
     "hill-climber": hill_climber,
+}
+ABLATIONS: dict[str, Search] = {
     "no elitism": partial(genetic, replace(FULL, elites=0)),
     "no crossover": partial(genetic, replace(FULL, crossings=0)),
     "no adaptive weights": partial(genetic, replace(FULL, adaptation=0)),
@@ -78,7 +81,7 @@ def results(options: argparse.Namespace, seed: int) -> Iterator[tuple[str, float
         study = Study(start, parts, scorer, lab, Options())
         first = first_generation(study.species, study.species.founder.genome, FULL, seed)
         evaluations = first.evaluations + options.generations * (FULL.population - FULL.elites)
-        for name, search in SEARCHES.items():
+        for name, search in (SEARCHES | ({} if options.baselines else ABLATIONS)).items():
             best = search(study.species, first, evaluations, seed)
             yield name, best.fitness, study.assess([best.genome], "test")[0].score
 
@@ -87,9 +90,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("transcripts", nargs="?", default="helpdesk")
     parser.add_argument("--from", dest="start", default="blank")
-    parser.add_argument("--generations", type=int, default=12)
+    parser.add_argument("--generations", type=int, default=20)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--model")
+    parser.add_argument("--baselines", action="store_true", help="leave out the runs with a mechanism switched off")
     options, found = parser.parse_args(), defaultdict(list)
     for seed in options.seeds:
         for name, fitness, held_out in results(options, seed):
