@@ -55,7 +55,7 @@ def judge(out: Path, seed: int, yardstick: Any, sample: int) -> float:
     figures, result = yardstick.measure(turns, replies), json.loads((out / "result.json").read_text())
     generations = f"generation {result['winner']} of {result['history'][-1]['generation']}"
     print(f"{out.name}: {generations}, ended by {result['stopped_by']}\n    {yardstick.summary(figures)}", flush=True)
-    for at in sorted(random.Random(200 + seed).sample(range(len(turns)), sample)):
+    for at in sorted(random.Random(300 + seed).sample(range(len(turns)), sample)):
         print(f"{at}\t{turns[at].user}\n\t> {replies[at]}")
     return float(figures["lift"])
 

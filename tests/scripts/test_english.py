@@ -246,6 +246,19 @@ def test_figures_of_speech_raise_no_alarm(english, text):
     assert "emergency" not in replies(english, [text])[0]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I just found like another flat",
+        "I like just walk home",
+        "I was feeling a bit",
+        "I am pretty-pretty good at chess",
+    ],
+)
+def test_a_filler_a_stammer_or_a_cut_phrase_is_not_said_back(english, text):
+    assert not re.search(r"\blike (another|just)|a bit\.|pretty-pretty", replies(english, [text])[0])
+
+
 def test_despair_in_a_later_clause_comes_before_an_echo_and_holds_back_no_later_one(english):
     first, second = replies(english, ["I lost my keys again, and I see no way out.", "I bought a bicycle."])
     assert ("crisis line" in first, "you bought a bicycle" in second.lower()) == (True, True)
