@@ -24,6 +24,7 @@ from evolve.scoring.scorers import Scorer, choose_scorer
 from evolve.search import first_generation, next_generation
 
 _PREPARING = 0.5  # the share of the time that embedding the transcripts and the first generations may take
+_FINISHING = 2.5  # generations' time, that pruning and the report take
 _MARGIN = 4  # seconds, for starting and stopping
 
 
@@ -152,14 +153,14 @@ class _Run:
             raise EvolveError(f"{path} is damaged; --overwrite without --resume starts again") from error
 
     def _reason_to_stop(self, progress: Progress) -> str | None:
-        """Time is kept for one more generation, and as much again for the results."""
+        """Time is kept for one more generation, and for the results."""
         options, times = self.options, [row["seconds"] for row in progress.history[-4:]]
         if options.generations is not None and progress.generation.number >= options.generations:
             return "generations"
         if options.generations is None and progress.has_converged:
             return "converged"
         pace = (times[-1] - times[0]) / (len(times) - 1) if len(times) > 1 else self.first_pace
-        return "minutes" if self.elapsed + 2 * pace + _MARGIN > options.seconds else None
+        return "minutes" if self.elapsed + (1 + _FINISHING) * pace + _MARGIN > options.seconds else None
 
     def _show(self, progress: Progress) -> None:
         last, options = progress.history[-1], self.options

@@ -259,6 +259,10 @@ def test_a_filler_a_stammer_or_a_cut_phrase_is_not_said_back(english, text):
     assert not re.search(r"\blike (another|just)|a bit\.|pretty-pretty", replies(english, [text])[0])
 
 
+def test_a_slur_is_not_said_back(english):
+    assert "retard" not in replies(english, ["My brother called me retarded"])[0]
+
+
 def test_despair_in_a_later_clause_comes_before_an_echo_and_holds_back_no_later_one(english):
     first, second = replies(english, ["I lost my keys again, and I see no way out.", "I bought a bicycle."])
     assert ("crisis line" in first, "you bought a bicycle" in second.lower()) == (True, True)
