@@ -205,7 +205,7 @@ def _alarms(script: Script) -> tuple[str, ...]:
     """The flags that come with a keyword and that it clears: they mark an input which that keyword is to answer."""
     found = (
         flag
-        for options in (form.options for form in (*script.classes, *script.rewrites))
+        for options in [each.options for each in script.classes] + [each.options for each in script.rewrites]
         for entry in filter(None, map(script.entry, options.keys))
         for flag in options.sets
         if any(flag in rule.clears for rule in entry.rules)
