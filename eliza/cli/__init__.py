@@ -5,6 +5,7 @@ import gc
 import io
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -13,7 +14,8 @@ from eliza.errors import ElizaError
 from eliza.terminal import printable
 
 COMMANDS = (
-    "chat", "new", "check", "fmt", "test", "directory", "convert", "get", "transcripts", "score", "evolve", "quest",
+    "chat", "new", "check", "fmt", "test", "compare", "directory", "convert", "get", "transcripts", "score", "evolve",
+    "evolve-prompt", "serve", "quest",
 )  # fmt: skip
 
 
@@ -22,9 +24,10 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        module = f"{__name__}.{cmd_name.replace('-', '_')}"
+        if cmd_name not in COMMANDS or not find_spec(module):
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = import_module(module).command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
