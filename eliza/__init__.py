@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 
 from eliza.engine.conversation import Conversation
 from eliza.engine.directory import Directory
-from eliza.engine.trace import Source, Trace
+from eliza.engine.trace import Source, Tally, Trace
 from eliza.errors import ElizaError
 from eliza.library import load
 from eliza.script.faults import ScriptError
 from eliza.script.model import Script
+from eliza.script.settings import tokenise
 
 if TYPE_CHECKING:
     from eliza.notation.printer import format_script
@@ -43,9 +44,11 @@ __all__ = [
     "Script",
     "ScriptError",
     "Source",
+    "Tally",
     "Trace",
     "format_script",
     "load",
     "parse",
+    "tokenise",
     "validate",
 ]

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from eliza.engine.cues import Evidence
 from eliza.engine.directory import memory_hash
 from eliza.engine.keystack import sorted_stack, stack_1966
 from eliza.engine.machine import Keyword, Move, Transformation, machine_of
+from eliza.engine.reassembly import Known
 from eliza.engine.state import MAX_MEMORIES, State
 from eliza.engine.trace import MAX_STEPS_TRACED, Change, Source, Step, Trace
 from eliza.engine.words import Reading, Word
 from eliza.script.model import Script
-from eliza.script.rules import Pre, Remember, Template
+from eliza.script.rules import Pre, Remember, Rule, Template
 from eliza.script.spelling import is_word
 
 # The budget of one turn. Past any of these the reply is the built-in message.
@@ -34,6 +36,7 @@ class Conversation:
         self._source: Source | None = None
         self._trace: Trace | None = None
         self._steps = self._words = 0  # spent in this turn
+        self._evidence: Evidence | None = None
 
     @property
     def script(self) -> Script:
@@ -53,6 +56,28 @@ class Conversation:
     def flags(self) -> frozenset[str]:
         """The flags that are set, in capitals."""
         return self._state.flags
+
+    @property
+    def slots(self) -> dict[str, str]:
+        """The words in each slot that is filled, under its name as the script spells it."""
+        script, key = self._script, self._settings.key
+        rules = (
+            *(rule for entry in script.entries for rule in entry.rules),
+            *script.none_rules,
+            *(it.rule for it in script.locked),
+        )
+        names = {key(name): name for rule in reversed(rules) for name, _ in rule.stores} if self._state.slots else {}
+        return {names.get(name, name): words for name, words in self._state.slots.items()}
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        """The names of the last turn's events."""
+        return self._state.events
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        """The questions that the last reply offered, in the order of their numbers."""
+        return tuple(entry.question for entry in map(self._script.entry, self._state.offered) if entry)
 
     def copy(self, script: Script | None = None) -> "Conversation":
         """A conversation that goes on from here, perhaps under another script, and leaves this one as it is."""
@@ -88,23 +113,126 @@ class Conversation:
         finally:
             self._trace = None
         trace.source, trace.limit, trace.flags = self._source or trace.source, self._state.limit, self._state.flags
+        trace.slots, trace.events, trace.offers = self.slots, self.events, self.offers
+        trace.expecting = self._state.expect
         return trace
 
     def reply(self, text: str) -> str:
         """Take a turn."""
-        state, lexicon = self._state, self._lexicon
+        state = self._state
+        reply = self._reply(text)
+        source = self._source or _RECALLED
+        state.last = {"keyword": self._settings.key(source.keyword), "none": "NONE"}.get(source.kind, "")
+        if state.last:
+            state.said.add(state.last)
+        return reply
+
+    def _clauses(self, readings: list[Reading]) -> list[tuple[list[Word], list[tuple[int, str]], int]]:
+        clauses = []
+        text: list[Word] = []
+        raised: list[tuple[int, str]] = []
+        for index, reading in enumerate(readings):
+            if reading.delimiter:
+                clauses.append((text, raised, index))
+                text, raised = [], []
+            else:
+                text += reading.becomes
+                raised += reading.keywords
+        clauses.append((text, raised, len(readings)))
+        for text, _, _ in clauses:
+            if text and text[0].lowered:
+                text[0] = text[0].lowered
+        return [each for each in clauses if each[0] or each[1]] or clauses[-1:]
+
+    def _take(self, key: str, text: list[Word], *, gives_message: bool = False) -> str | None:
+        if self._trace:
+            self._trace.clause, self._trace.keystack = _spelled(text), (key,)
+        reply, text[:] = self._transform(text, [key], gives_message=gives_message)
+        return reply
+
+    def _chosen(self, typed: list[Reading], offered: tuple[str, ...]) -> str | None:
+        def words(readings: list[Reading]) -> list[str]:
+            plain = self._lexicon.vocabulary.alike.plain
+            return [plain(each.typed[0].key) for each in readings if is_word(each.typed[0].key)]
+
+        for number, key in enumerate(offered, 1):
+            if (entry := self._script.entry(key)) and entry.is_keyword:
+                question = self._lexicon.read_all(entry.question)
+                if words(typed) and words(typed) in ([str(number)], words(question)):
+                    if self._trace:
+                        self._trace.chosen = key
+                    return self._take(key, self._clauses(self._lexicon.rewrite(question))[-1][0])
+        return None
+
+    def _offers(self) -> list[str]:
+        cues = self._machine.cues
+        return cues.offers(self._evidence) if cues and self._evidence else []
+
+    def _offer(self) -> str:
+        self._state.offered = tuple(self._offers())
+        return "".join(f"\n{number}. {question}" for number, question in enumerate(self.offers, 1)) + "\n"
+
+    def _known(self) -> Known:
+        return Known(self._state.flags, self._state.slots, self._offer)
+
+    def _allows(self, rule: Rule) -> bool:
+        key, state = self._settings.key, self._state
+        return (
+            (not rule.when or not state.flags.isdisjoint(map(key, rule.when)))
+            and state.flags.issuperset(map(key, rule.when_all))
+            and state.flags.isdisjoint(map(key, rule.unless))
+            and (not rule.after or state.last in map(key, rule.after))
+            and (not rule.offers or bool(self._offers()))
+        )
+
+    def _reply(self, text: str) -> str:
+        state, lexicon, cues, line = self._state, self._lexicon, self._machine.cues, self._settings.cued_rank
         state.limit = state.limit % 4 + 1
         self._steps = self._words = 0
-        if lexicon.reads_ahead or self._trace:
+        expect, offered, state.expect, state.offered, state.events = state.expect, state.offered, "", (), ()
+        self._evidence = None
+        if lexicon.reads_ahead or self._trace or cues or expect or offered or line is not None:
             readings = lexicon.read_all(text)
+            typed = readings.copy()
             changes, locked = lexicon.rewriter.run(readings)
+            for clears, sets in changes if locked is None else ():
+                state.change_flags(clears, sets)
+            if cues:
+                self._evidence = cues.weigh([each.typed[0].key for each in typed], state)
             if locked is not None:
-                return self._say(self._rotate(self._machine.locked[locked]), (), [])
-            for clears, sets in changes:
-                state.flags = state.flags - clears | sets
+                return self._say(self._rotate(self._machine.locked[locked], [], []), (), [])
             if self._trace:
                 self._trace.changes += _changes(readings)
-            if self._first and (reply := self._take_whole(readings)) is not None:
+                if cues and self._evidence:
+                    self._trace.tallies, self._trace.needed = cues.tallies(self._evidence), self._evidence.needed
+            if offered and (reply := self._chosen(typed, offered)) is not None:
+                return reply
+            if expect and (entry := self._script.entry(expect)) and entry.is_keyword:
+                if self._trace:
+                    self._trace.expected = expect
+                whole = readings.copy()
+                while whole and whole[-1].delimiter and not is_word(whole[-1].typed[0].key):
+                    whole.pop()
+                if (reply := self._take_whole(whole, expect)) is not None:
+                    return reply
+            if cues or line is not None:
+                clauses = self._clauses(readings)
+                high = [
+                    (-rank, index, key)
+                    for index, (_, raised, _) in enumerate(clauses)
+                    for rank, key in dict.fromkeys(raised)
+                    if line is not None and rank > line
+                ]
+                for _, index, key in sorted(high, key=lambda each: each[0]):
+                    if (reply := self._take(key, clauses[index][0], gives_message=True)) is not None:
+                        return reply
+                for number in cues.earned(self._evidence) if cues and self._evidence else ():
+                    assert cues and self._evidence
+                    place = cues.place(number, self._evidence)
+                    own = next((each for each in clauses if place is not None and place <= each[2]), clauses[-1])
+                    if (reply := self._take(cues.key(number), own[0])) is not None:
+                        return reply
+            if self._first and (reply := self._take_whole(readings, self._first)) is not None:
                 return reply
             unread: Iterator[Reading] = iter(readings)
         else:
@@ -122,17 +250,21 @@ class Conversation:
         if state.memories and ((state.limit == 4 and not had_keyword) or self._settings.recall == "always"):
             self._source = _RECALLED
             return state.memories.popleft()
+        for none in self._machine.before_none:
+            reply, clause = self._transform(clause, keystack, none, gives_message=False)
+            if reply is not None:
+                return reply
         while True:
             reply, clause = self._transform(clause, keystack, self._machine.none)
             if reply is not None:
                 return reply
 
-    def _take_whole(self, readings: list[Reading]) -> str | None:
+    def _take_whole(self, readings: list[Reading], keyword: str) -> str | None:
         """The reply, if any, of the `first` keyword to the whole rewritten input."""
         text = [word for reading in readings for word in reading.becomes]
         if text and text[0].lowered:
             text[0] = text[0].lowered
-        key = self._settings.key(self._first)
+        key = self._settings.key(keyword)
         if self._trace:
             self._trace.clause, self._trace.keystack = _spelled(text), (key,)
         return self._transform(text, [key], gives_message=False)[0]
@@ -150,7 +282,8 @@ class Conversation:
                 continue
             text += reading.becomes
             if reading.keywords:
-                raised += reading.keywords
+                line = self._settings.cued_rank
+                raised += reading.keywords if line is None else [it for it in reading.keywords if it[0] <= line]
         if not text and not raised and self._tries_each_clause:
             text = dropped  # in 1966, a closing full stop leaves NONE an empty text
         keystack = self._stack(raised) if raised else []
@@ -178,11 +311,11 @@ class Conversation:
                 if (starts := rule.decomposition.match(text)) is not None:
                     self._remember(rule.moves[0], text, starts)
             for rule in keyword.rules[bits & keyword.needs]:
-                if rule.when and rule.when.isdisjoint(self._state.flags):
+                if rule.is_guarded and not self._allows(rule.rule):
                     continue
                 if (starts := rule.decomposition.match(text)) is None:
                     continue
-                move = rule.only or self._rotate(rule)
+                move = rule.only or self._rotate(rule, text, starts)
                 if trace:
                     self._note(keyword, text, rule, starts, move)
                 kind, target = type(move.action), move.target
@@ -222,18 +355,25 @@ class Conversation:
                 step = step._replace(number=rule.index, rule=rule.rule, parts=parts, action=move.action)
             self._trace.steps.append(step)
 
-    def _rotate(self, rule: Transformation) -> Move:
+    def _rotate(self, rule: Transformation, text: list[Word], starts: list[int]) -> Move:
         """Take the move under the rule's cursor, advance the cursor, and change the rule's flags."""
         state = self._state
         cursor = state.cursors.get(rule.name, 0) % len(rule.moves)
         state.cursors[rule.name] = cursor + 1
         if rule.sets or rule.clears:
-            state.flags = state.flags - rule.clears | rule.sets
+            state.change_flags(rule.clears, rule.sets)
+        for name, part in rule.stores:
+            words = part.fill(text, starts, self._known())[1:].lstrip(" ,;:")
+            state.change_flags(frozenset([name]), frozenset([name] if words else []))
+            if words:
+                state.slots[name] = words
+        state.expect = self._settings.key(rule.rule.expect) or state.expect
+        state.events += rule.rule.events
         return rule.moves[cursor]
 
     def _say(self, move: Move, text: Sequence[Word], starts: list[int]) -> str:
         self._source = move.source
-        return move.reassembly.fill(text, starts, self._state.flags)
+        return move.reassembly.fill(text, starts, self._known())
 
     def _message(self, source: Source) -> str:
         """Not in the paper: the 1965 source has these four for a keyword with no rule that matches."""
@@ -242,7 +382,7 @@ class Conversation:
 
     def _remember(self, move: Move, text: list[Word], starts: list[int]) -> None:
         if len(self._state.memories) < MAX_MEMORIES:
-            self._state.memories.append(move.reassembly.fill(text, starts, self._state.flags))
+            self._state.memories.append(move.reassembly.fill(text, starts, self._known()))
             if self._trace:
                 self._trace.remembered.append(self._state.memories[-1])
 

@@ -123,7 +123,7 @@ class Lexicon:
         reading = Reading((word,))
         reading.delimiter = not self._delimiters.isdisjoint(word.marks)
         entry = None if reading.delimiter else word.entry
-        if entry and entry.is_keyword:
+        if entry and entry.is_keyword and not entry.cues:
             reading.keywords = ((entry.rank, self._settings.key(entry.word)),)
         for options in word.classes:
             self._add_effects(reading, options)
@@ -211,7 +211,7 @@ class Lexicon:
 
 def _entry_words(script: Script) -> dict[str, None]:
     """The keys of the words that entries, their patterns and the delimiters name."""
-    rules = [rule for entry in script.entries for rule in entry.rules]
+    rules = [*(rule for entry in script.entries for rule in entry.rules), *script.before_none]
     in_patterns = (word for rule in rules for word in members(rule.pattern) if isinstance(word, str))
-    words = chain((entry.word for entry in script.entries), in_patterns, script.settings.delimiters)
+    words = chain((entry.word for entry in script.entries if not entry.cues), in_patterns, script.settings.delimiters)
     return dict.fromkeys(map(script.settings.key, words))

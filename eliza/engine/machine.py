@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from operator import or_
 
+from eliza.engine.cues import Cues
 from eliza.engine.decomposition import Decomposition
 from eliza.engine.lexicon import Lexicon
 from eliza.engine.reassembly import Reassembly
@@ -27,7 +28,20 @@ class Move:
 class Transformation:
     """A rule: its decomposition, and the moves that it makes in rotation."""
 
-    __slots__ = ("clears", "decomposition", "index", "moves", "name", "needs", "only", "rule", "sets", "when")
+    __slots__ = (
+        "clears",
+        "decomposition",
+        "index",
+        "is_guarded",
+        "moves",
+        "name",
+        "needs",
+        "only",
+        "rule",
+        "sets",
+        "stores",
+        "when",
+    )
 
     def __init__(self, rule: Rule, machine: "Machine", kind: Kind, word: str, index: int) -> None:
         settings = machine.settings
@@ -42,6 +56,12 @@ class Transformation:
         self.when, self.sets, self.clears = (
             frozenset(map(settings.key, flags)) for flags in (rule.when, rule.sets, rule.clears)
         )
+        self.is_guarded = rule.is_guarded
+        spans = self.decomposition.spans
+        self.stores = [
+            (settings.key(name), Reassembly(("x", part), spans, machine.lexicon, settings))
+            for name, part in (rule.stores if kind != "locked" else ())
+        ]
         self.moves = []
         for number, action in enumerate(rule.actions):
             template = action.template if isinstance(action, Pre | Remember) else action
@@ -55,7 +75,7 @@ class Transformation:
                     Source(kind, word, index, number, action.note.line),
                 )
             )
-        self.only = self.moves[0] if len(self.moves) == 1 and not self.sets | self.clears else None  # nothing rotates
+        self.only = self.moves[0] if len(self.moves) == 1 and not rule.has_effects else None  # nothing rotates
 
 
 class Keyword:
@@ -78,15 +98,23 @@ class Machine(dict[str, Keyword]):
 
     def __init__(self, script: Script, *, memo: bool) -> None:
         self.settings, self.lexicon = script.settings, Lexicon(script, memo=memo)
-        self.none = Keyword("NONE", [Transformation(script.none, self, "none", "", 0)], None, is_memory=False)
+        last = Transformation(script.none, self, "none", "", len(script.before_none))
+        last.name = "none 0"
+        self.none = Keyword("NONE", [last], None, is_memory=False)
+        self.before_none = []
+        for index, rule in enumerate(script.before_none):
+            own = Transformation(rule, self, "none", "", index)
+            own.name, own.needs = f"none {index} BEFORE", 0
+            self.before_none.append(Keyword("NONE", [own], None, is_memory=False))
+        has_cues = any(entry.cues for entry in script.entries)
+        self.cues = Cues(script, lambda key: self.lexicon.word(" " + key).marks, memo=memo) if has_cues else None
         memory = script.memory
         self._memory_key = memory and self.settings.key(memory.word)
         self.memory = [
             Transformation(rule, self, "memory", "", index) for index, rule in enumerate(memory.rules if memory else ())
         ]
         self.locked = [
-            Transformation(Rule((0,), entry.replies, note=entry.note), self, "locked", "", index)
-            for index, entry in enumerate(script.locked)
+            Transformation(entry.rule, self, "locked", "", index) for index, entry in enumerate(script.locked)
         ]
 
     def __missing__(self, key: str) -> Keyword:

@@ -1,14 +1,15 @@
 """Fills a template with the parts of the text."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
+from typing import NamedTuple
 
 from eliza.engine.decomposition import Span
 from eliza.engine.lexicon import Lexicon
 from eliza.engine.tables import capitalised
 from eliza.engine.words import Word
-from eliza.script.rules import JOIN, Choice, Item, Part
+from eliza.script.rules import JOIN, OFFERS, Choice, Item, Part, Recall
 from eliza.script.settings import Settings
 
 
@@ -26,7 +27,7 @@ class _Cases:
 
 
 _echo = attrgetter("echo")
-_Piece = str | _Slot | _Cases
+_Piece = str | _Slot | _Cases | tuple[str, str]
 
 
 def _runs_on(first: _Slot, second: _Slot) -> bool:
@@ -44,7 +45,9 @@ def _pieces(items: Sequence[Item], spans: Sequence[Span], settings: Settings, ga
     """Runs of words become one string. Every piece is led by its space, unless a JOIN comes before it."""
     pieces: list[_Piece] = []
     for item in items:
-        if isinstance(item, str):
+        if isinstance(item, Recall) or item is OFFERS:
+            pieces.append((gap, settings.key(item.name) if isinstance(item, Recall) else ""))
+        elif isinstance(item, str):
             pieces.append(f"{pieces.pop()}{gap}{item}" if pieces and isinstance(pieces[-1], str) else gap + item)
         elif isinstance(item, Part):
             slot = _Slot(gap, spans[item.number - 1], item.tables)
@@ -74,24 +77,33 @@ def _sources(items: Sequence[Item], spans: Sequence[Span]) -> list[str | Span]:
     return sources
 
 
+class Known(NamedTuple):
+    flags: Container[str]
+    slots: dict[str, str]
+    offers: Callable[[], str]
+
+
 class Reassembly:
-    __slots__ = ("_count", "_keeps_case", "_lexicon", "_pieces", "_sources", "_tidy")
+    __slots__ = ("_breaks", "_count", "_keeps_case", "_lexicon", "_pieces", "_sources", "_tidy")
 
     def __init__(self, items: Sequence[Item], spans: Sequence[Span], lexicon: Lexicon, settings: Settings) -> None:
         self._count, self._lexicon = len(items), lexicon
+        self._breaks = len(items) > 1 or OFFERS in items
         self._sources = _sources(items, spans)
         self._pieces = _pieces(items, spans, settings)
         self._keeps_case, self._tidy = settings.spelling.keeps_case, settings.spelling.tidy
 
-    def fill(self, text: Sequence[Word], starts: list[int], flags: Container[str]) -> str:
-        return self._fill("", self._pieces, text, starts, flags).removeprefix(" ")
+    def fill(self, text: Sequence[Word], starts: list[int], flags: "Known") -> str:
+        reply = self._fill("", self._pieces, text, starts, flags).removeprefix(" ")
+        return reply.replace(" \n", "\n").replace("\n ", "\n").strip("\n") if "\n" in reply and self._breaks else reply
 
-    def _fill(
-        self, reply: str, pieces: list[_Piece], text: Sequence[Word], starts: list[int], flags: Container[str]
-    ) -> str:
+    def _fill(self, reply: str, pieces: list[_Piece], text: Sequence[Word], starts: list[int], flags: "Known") -> str:
         for piece in pieces:
             if isinstance(piece, str):
                 reply += piece
+            elif isinstance(piece, tuple):
+                if words_kept := flags.slots.get(piece[1], "") if piece[1] else flags.offers():
+                    reply += piece[0] + words_kept
             elif isinstance(piece, _Slot):
                 first, start, last, end = piece.span
                 if words := text[starts[first] + start : starts[last] + end]:
@@ -99,7 +111,7 @@ class Reassembly:
             else:
                 chosen = piece.otherwise
                 for flag, wording in piece.cases:
-                    if flag in flags:
+                    if flag in flags.flags:
                         chosen = wording
                         break
                 reply = self._fill(reply, chosen, text, starts, flags)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from eliza.script.rules import Action, Rule
+from eliza.script.rules import Action, Cue, Rule
 
 Kind = Literal["keyword", "none", "memory", "locked", "message", "budget"]
 MAX_STEPS_TRACED = 500
+MAX_TALLIES = 5
 
 
 class Source(NamedTuple):
@@ -44,9 +45,22 @@ class Step(NamedTuple):
     action: Action | None = None
 
 
+class Tally(NamedTuple):
+    """A cued entry's total in a turn, and those of its cues that were found, heaviest first."""
+
+    keyword: str
+    total: int
+    cues: tuple[Cue, ...]
+
+
 @dataclass
 class Trace:
-    """`clause` is the text as the scan left it, and `keystack` is listed from the top."""
+    """`clause` is the text as the scan left it, and `keystack` is listed from the top.
+
+    `tallies` are those of the best few cued entries, and `needed` is the total that earned a turn. `expected` is the
+    keyword that saw the input first, and `chosen` the entry whose offer was taken. `flags`, `slots`, `events`, `offers`
+    and `expecting` are as the turn left them.
+    """
 
     user: str
     reply: str = ""
@@ -58,3 +72,11 @@ class Trace:
     steps: list[Step] = field(default_factory=list)
     remembered: list[str] = field(default_factory=list)
     flags: frozenset[str] = frozenset()
+    tallies: list[Tally] = field(default_factory=list)
+    needed: int = 0
+    expected: str = ""
+    chosen: str = ""
+    slots: dict[str, str] = field(default_factory=dict)
+    events: tuple[str, ...] = ()
+    offers: tuple[str, ...] = ()
+    expecting: str = ""

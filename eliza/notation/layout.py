@@ -63,7 +63,8 @@ def in_brackets(chunks: Sequence[str]) -> list[str]:
 def flat(block: Block) -> str:
     """The form on one line, without comments."""
     texts = [chunk for chunk in block.chunks if isinstance(chunk, str)]
-    return "(" + " ".join([*texts, *map(flat, block.children)]) + ")"
+    inside = " ".join([*texts, *map(flat, block.children)])
+    return f"({inside})" if block.bracketed else inside
 
 
 def _comments(note: Note, indent: str) -> list[_Line]:

@@ -7,16 +7,21 @@ from dataclasses import replace
 
 from eliza.notation.language import CONTEXT_OPTIONS, WORD_OPTIONS
 from eliza.notation.layout import Block, flat, in_brackets, in_rows, lay_out
+from eliza.notation.rules import EFFECTS, GUARDS
 from eliza.script.language import Change, Include, Options, Rewrite, Rewrites, Table, WordClass, WordList
 from eliza.script.model import Script
 from eliza.script.note import Note
 from eliza.script.rules import (
+    BREAK,
     JOIN,
+    OFFERS,
     Action,
     Affix,
     Choice,
+    Cue,
     Element,
     Entry,
+    Fact,
     Group,
     Item,
     Link,
@@ -25,14 +30,18 @@ from eliza.script.rules import (
     NewKey,
     Part,
     Pre,
+    Recall,
     Remember,
     Rule,
     Sign,
     Template,
 )
-from eliza.script.settings import CHOICES, LISTS, VERSION, Settings, defaults
+from eliza.script.settings import CHOICES, LISTS, NUMBERS, VERSION, Settings, defaults
+from eliza.script.spelling import is_word
 
 _BARE = re.compile(r'(?![0-9@])[^\x00-\x20\x7f;()="]+')
+_BARE_IN_CUE = re.compile(r'(?![@*/])[^\x00-\x20\x7f;()="]+')
+_FLOWING = -1  # the line of cues that were never written: they share one for as long as they fit
 
 
 def format_script(script: Script, *, embed_lists: bool = True) -> str:
@@ -45,7 +54,7 @@ def format_script(script: Script, *, embed_lists: bool = True) -> str:
     blocks.append(Block(printer.items(script.opening.items, numbers_are_words=True), script.opening.note))
     if not script.settings.extended:
         blocks.append(Block(["START"], bracketed=False))
-    none = printer.rule(script.none)
+    *before, none = map(printer.rule, script.none_rules)
     kinds: list[Iterable[Block]] = [
         map(printer.locked, script.locked),
         map(printer.table, script.tables),
@@ -53,7 +62,7 @@ def format_script(script: Script, *, embed_lists: bool = True) -> str:
         map(printer.word_class, script.classes),
         map(printer.entry, script.entries),
         map(printer.memory, filter(None, [script.memory])),
-        [Block(["NONE"], none.note, [none._replace(note=(*none.note.members, Note(none.note.line))[0])])],
+        [Block(["NONE"], none.note, [*before, none._replace(note=(*none.note.members, Note(none.note.line))[0])])],
     ]
     blocks += heapq.merge(*kinds, key=lambda block: block.note.line)  # as written; a new form follows its like
     blocks += [printer.word_list(each) for each in script.lists if embed_lists or each.note.line]
@@ -62,9 +71,8 @@ def format_script(script: Script, *, embed_lists: bool = True) -> str:
     return lay_out(blocks, script.closing)
 
 
-def format_node(node: Entry | Rule | Action | Rewrite | tuple[Element, ...], settings: Settings) -> str:
-    """An entry, rule, action, rewrite or pattern on one line, without comments."""
-
+def format_node(node: Entry | Rule | Action | Rewrite | Cue | tuple[Element, ...], settings: Settings) -> str:
+    """An entry, rule, action, rewrite or pattern on one line, without comments. A cue comes without its weight."""
     printer = _Printer(settings)
     match node:
         case Entry():
@@ -73,6 +81,8 @@ def format_node(node: Entry | Rule | Action | Rewrite | tuple[Element, ...], set
             return flat(printer.rule(node))
         case Rewrite():
             return flat(printer.rewrite(node))
+        case Cue():
+            return _Printer(settings, in_cue=True).cue(node)
         case tuple():
             return _bracket(printer.pattern(node))
     return flat(printer.action(node))
@@ -83,21 +93,30 @@ def _escaped(text: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    return f'"{_escaped(text)}"'
+    return f'"""\n{_escaped(text)}"""' if BREAK in text else f'"{_escaped(text)}"'
 
 
 def _bracket(chunks: Iterable[str]) -> str:
     return f"({' '.join(chunks)})"
 
 
+def _placed(note: Note) -> Note:
+    return note if note.line else note._replace(line=_FLOWING)
+
+
+def _is_bracketed(item: Item) -> bool:
+    return isinstance(item, Choice | Recall) or item in (OFFERS, BREAK)
+
+
 class _Printer:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, *, in_cue: bool = False) -> None:
+        self._settings, self._in_cue = settings, in_cue
 
     def word(self, word: str, reserved: Iterable[str] = (), *, affixes: bool = False) -> str:
         if not self._settings.extended:
             return word.replace(" ", '"')  # only a quotation mark can have left a space in a 1966 word
-        plain = _BARE.fullmatch(word) and word.upper() not in reserved
+        is_bare = _BARE_IN_CUE.fullmatch(word) and is_word(word) if self._in_cue else _BARE.fullmatch(word)
+        plain = is_bare and word.upper() not in reserved
         return word if plain and not (affixes and word.startswith("-") != word.endswith("-")) else _quoted(word)
 
     def settings(self) -> Block:
@@ -106,6 +125,7 @@ class _Printer:
         values |= {name: [_quoted(text) for text in getattr(settings, name)] for name in LISTS}
         values["first"] = [self.word(settings.first)]
         values["alike"] = [_bracket(pair) for pair in settings.alike]
+        values |= {name: [str(getattr(settings, name))] for name in NUMBERS if getattr(settings, name) is not None}
         blocks = []
         for name, chunks in values.items():
             if name in ("version", *settings.notes) or getattr(settings, name) != getattr(usual, name):
@@ -141,10 +161,14 @@ class _Printer:
                 cases = [(self.word(flag), wording) for flag, wording in item.cases]
                 cases += [("@else", item.otherwise)] * bool(item.otherwise)
                 own = in_brackets(["@if", *(_bracket([flag, *self.items(wording)]) for flag, wording in cases)])
+            elif isinstance(item, Recall):
+                own = [_bracket(["@recall", self.word(item.name)])]
+            elif item is OFFERS or item == BREAK:
+                own = ["(@offers)" if item is OFFERS else "(@break)"]
             elif not isinstance(item, str):
                 number = self.element(item)[0]
                 own = [f"({number})" if joined and chunks[-1][-1].isdigit() and number.isdigit() else number]
-            elif items[index + 1 : index + 2] == (JOIN,) and not isinstance(items[index + 2], Choice):
+            elif items[index + 1 : index + 2] == (JOIN,) and not _is_bracketed(items[index + 2]):
                 own = [_quoted(item)]  # bare, it would run into what follows
             elif numbers_are_words and item.isascii() and item.isdigit():
                 own = [item]
@@ -170,11 +194,37 @@ class _Printer:
         return Block(chunks, action.note)
 
     def rule(self, rule: Rule) -> Block:
-        chunks = in_brackets(self.pattern(rule.pattern))
-        if rule.when:
-            chunks += in_brackets(["@when", *map(self.word, rule.when)])
-        chunks += self.options(Options(sets=rule.sets, clears=rule.clears))
+        chunks = in_brackets(self.pattern(rule.pattern)) + self.dialogue(rule)
         return Block(chunks, rule.note, [self.action(action) for action in rule.actions])
+
+    def dialogue(self, rule: Rule) -> list[str]:
+        chunks = []
+        for name, field in (GUARDS | EFFECTS).items():
+            if field == "stores":
+                chunks += [_bracket([name, self.word(slot), *self.element(part)]) for slot, part in rule.stores]
+            elif names := getattr(rule, field):
+                chunks += in_brackets([name, *map(self.word, [names] if field == "expect" else names)])
+        return chunks
+
+    def cue(self, cue: Cue) -> str:
+        texts = []
+        for condition in cue.conditions:
+            if isinstance(condition, Fact):
+                texts.append(_bracket([f"@{condition.kind}", *self.element(condition.name, affixes=True)]))
+            else:
+                chunks = self.pattern(condition, affixes=True)
+                texts.append(" ".join(chunks) if len(condition) == 1 else _bracket(chunks))
+        return _bracket(["@all", *texts]) if texts[1:] else texts[0] if texts else "@always"
+
+    def cues(self, cues: Sequence[Cue], note: Note) -> Block:
+        """Neighbours of equal weight share their brackets, unless a comment parts them."""
+        groups: list[list[Cue]] = []
+        for cue in cues:
+            if not groups or cue.weight != groups[-1][0].weight or cue.note.comments or cue.note.remark:
+                groups.append([])
+            groups[-1].append(cue)
+        blocks = [Block([str(group[0].weight), *map(self.cue, group)], _placed(group[0].note)) for group in groups]
+        return Block(["@cues"], _placed(note), blocks)
 
     def entry(self, entry: Entry) -> Block:
         chunks = [self.word(entry.word, ("NONE", "MEMORY"))]
@@ -184,7 +234,11 @@ class _Printer:
             chunks.append("DLIST" + _bracket(["/", *map(self.word, entry.tags)]))
         if entry.rank or (len(chunks) == 1 and not entry.is_keyword):
             chunks.append(str(entry.rank))
-        children = [self.rule(rule) for rule in entry.rules]
+        question, cues = entry.note.members if len(entry.note.members) == 2 else (Note(), Note())
+        children = [Block(["@question", _quoted(entry.question)], question)] if entry.question else []
+        if entry.cues:
+            children.append(_Printer(self._settings, in_cue=True).cues(entry.cues, cues))
+        children += map(self.rule, entry.rules)
         return Block(chunks, entry.note, [*children, self.action(entry.link)] if entry.link else children)
 
     def memory(self, memory: Memory) -> Block:
@@ -198,7 +252,8 @@ class _Printer:
         phrases = [in_brackets(self.pattern(phrase, affixes=True)) for phrase in locked.phrases]
         first, *others = locked.note.members or (Note(),)
         listing = Block(in_rows(phrases, [Note(), *others]), first, hanging=" ")
-        return Block(["@locked"], locked.note, [listing, *map(self.action, locked.replies)])
+        effects = [Block(chunks, bracketed=False)] if (chunks := self.dialogue(locked.rule)) else []
+        return Block(["@locked"], locked.note, [listing, *effects, *map(self.action, locked.replies)])
 
     def options(self, options: Options) -> list[str]:
         chunks = ["(@quiet)"] * options.quiet + ["(@plain)"] * options.plain

@@ -6,13 +6,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eliza.errors import ElizaError
+from eliza.notation.cues import read_cues
 from eliza.notation.language import LanguageReader
-from eliza.notation.rules import RuleReader, head, member_notes, split_at_equals
+from eliza.notation.rules import EFFECTS, GUARDS, RuleReader, head, member_notes, split_at_equals
 from eliza.notation.settings import read_settings
 from eliza.notation.syntax import Atom, Form, Node, Syntax
 from eliza.script.faults import Fault, ScriptError, nearest, shown
 from eliza.script.language import WordList
 from eliza.script.model import Script
+from eliza.script.note import Note
 from eliza.script.rules import Entry, Link, Locked, Memory, Rule, Template
 from eliza.script.settings import Settings
 from eliza.script.validation import faults
@@ -112,7 +114,8 @@ class _Reader:
             elif node.items:
                 field, reader = self.forms.get(head(node), ("entries", self.entry))
                 if field in ("none", "memory") and found[field]:
-                    self.fault(node, f"the script already has {head(node)} on line {found[field][0].note.line}")
+                    first = found[field][0][-1] if field == "none" else found[field][0]
+                    self.fault(node, f"the script already has {head(node)} on line {first.note.line}")
                 elif (value := reader(node)) is not None:
                     found[field].append(value)
             after_stray = isinstance(node, Atom)
@@ -120,7 +123,8 @@ class _Reader:
         found["lists"] = self.with_included(found.get("lists", []))
         return Script(
             opening=opening,
-            none=none[0] if none else Rule((), ()),
+            none=none[0][-1] if none else Rule((), ()),
+            before_none=none[0][:-1] if none else (),
             memory=memory[0] if memory else None,
             settings=self.settings,
             closing=self.syntax.closing(),
@@ -178,6 +182,7 @@ class _Reader:
         fields: dict[str, Any] = {}
         rules: list[Rule] = []
         link: Link | None = None
+        notes = {"@QUESTION": Note(), "@CUES": Note()}
         remaining = iter(nodes)
         for node in remaining:
             if link is not None:
@@ -185,6 +190,16 @@ class _Reader:
                 break
             if isinstance(node, Form) and head(node) == "=":
                 link = self.rules.link(node, self.syntax.note(node))
+            elif isinstance(node, Form) and self.syntax.extended and (name := head(node)) in notes:
+                if notes[name].line:
+                    self.fault(
+                        node, f"the entry already has {name.lower()} on line {notes[name].line}", "merge the two"
+                    )
+                notes[name] = self.syntax.note(node, whole=name == "@QUESTION")
+                fields[name[1:].lower()] = (
+                    tuple(read_cues(self.rules, node)) if name == "@CUES" else self.question(node)
+                )
+                fields["note"] = entry.note._replace(members=tuple(notes.values()))
             elif isinstance(node, Form):
                 rules += filter(None, [self.rules.rule(node)])
             elif node.kind == "number":
@@ -201,6 +216,13 @@ class _Reader:
                 break
         return replace(entry, rules=tuple(rules), link=link, **fields)
 
+    def question(self, form: Form) -> str:
+        match form.items:
+            case [_, Atom("quoted" | "word", text)] if text:
+                return text
+        self.fault(form, "@question takes one text", 'write (@question "How do I pay?")')
+        return ""
+
     def tags(self, node: Node) -> tuple[str, ...]:
         mark, nodes = self.rules.marked(node) if isinstance(node, Form) else ("", [])
         if mark != "/":
@@ -210,14 +232,16 @@ class _Reader:
         ]
         return self.rules.words(words, "as a tag")
 
-    def none(self, form: Form) -> Rule:
-        """NONE's one rule carries the note of the whole form, which holds its own."""
+    def none(self, form: Form) -> tuple[Rule, ...]:
+        """The last rule carries the note of the whole form, which holds its own."""
         note = self.syntax.note(form, whole=False)
-        if len(form.items) != 2 or not isinstance(form.items[1], Form):
-            self.fault(form, "NONE holds exactly one rule", "write (NONE ((0) (a reply) (another)))")
-        elif rule := self.rules.rule(form.items[1]):
-            return replace(rule, note=note._replace(members=(rule.note,)))
-        return Rule((0,), (Template(),), note=note)
+        forms = [node for node in form.items[1:] if isinstance(node, Form)]
+        if not forms or len(forms) < len(form.items) - 1 or (forms[1:] and not self.syntax.extended):
+            holds = "rules, and at least one" if self.syntax.extended else "exactly one rule"
+            self.fault(form, f"NONE holds {holds}", "write (NONE ((0) (a reply) (another)))")
+        elif len(rules := list(filter(None, map(self.rules.rule, forms)))) == len(forms):
+            return (*rules[:-1], replace(rules[-1], note=note._replace(members=(rules[-1].note,))))
+        return (Rule((0,), (Template(),), note=note),)
 
     def memory(self, form: Form) -> Memory | None:
         note = self.syntax.note(form, whole=False)
@@ -244,7 +268,16 @@ class _Reader:
         listing = self.syntax.note(forms[0], whole=False)  # which stands for the first phrase
         note = note._replace(members=(listing, *member_notes(self.syntax, forms[0], phrases[1:])))
         patterns = tuple(self.rules.pattern(phrase.items, affixes=True) for phrase in phrases)
-        return Locked(patterns, tuple(map(self.rules.template, forms[1:])), note=note)
+        effects: dict[str, Any] = {}
+        replies = []
+        for each in forms[1:]:
+            if field := EFFECTS.get(name := head(each).lower()):
+                self.rules.dialogue(each, field, effects)
+            elif name in GUARDS:
+                self.fault(each, f"a locked entry always replies, so it takes no {name}", "use (@if ...) in its reply")
+            else:
+                replies.append(self.rules.template(each))
+        return Locked(patterns, tuple(replies), **effects, note=note)
 
     def word_list(self, form: Form) -> WordList | None:
         match form.items:

@@ -1,14 +1,18 @@
 """Reads words, patterns, templates and rules out of forms."""
 
+import re
 from collections.abc import Sequence
+from typing import Any
 
 from eliza.notation.syntax import Atom, Form, Node, Syntax
-from eliza.script.faults import shown
+from eliza.script.faults import nearest, shown
 from eliza.script.language import word_or_affix
 from eliza.script.note import Note
 from eliza.script.rules import (
+    BREAK,
     EDGE,
     JOIN,
+    OFFERS,
     Action,
     Affix,
     Choice,
@@ -20,15 +24,25 @@ from eliza.script.rules import (
     Part,
     Pattern,
     Pre,
+    Recall,
     Remember,
     Rule,
     Sign,
+    Store,
     Template,
 )
 from eliza.script.settings import Settings
 from eliza.script.validation import MAX_NUMBER
 
 _SAME_LINE = Note()
+# The forms that may follow a pattern, each with the field of a rule that it fills.
+GUARDS = {"@after": "after", "@when": "when", "@when-all": "when_all", "@unless": "unless"}
+EFFECTS = {"@set": "sets", "@clear": "clears", "@store": "stores", "@expect": "expect", "@event": "events"}
+_IN_REPLY = ("@IF", "@RECALL", "@OFFERS", "@BREAK")
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if re.fullmatch("[+-]?[0-9]{1,20}", text) else None
 
 
 def head(node: Node) -> str:
@@ -117,7 +131,7 @@ class RuleReader:
         for node in nodes:
             item: Item | None
             if isinstance(node, Form):
-                item = self.choice(node) if head(node) == "@IF" and self.extended else self.part(node)
+                item = self.insert(node) if head(node) in _IN_REPLY and self.extended else self.part(node)
             elif node.kind == "number":
                 item = node.text if numbers_are_words else self.part(node)
             else:
@@ -134,6 +148,22 @@ class RuleReader:
             return Part(self.number(number), self.words(tables, "as a table's name"), note=Note(node.line, node.column))
         fix = 'is a ) missing before it? Brackets that are text go in "quotes"'
         self.stray(node, "in a reply", fix if self.extended else "is a ) missing before it?")
+        return None
+
+    def insert(self, form: Form) -> Item | None:
+        """A form that stands among the words of a reply."""
+        match head(form), form.items[1:]:
+            case "@IF", _:
+                return self.choice(form)
+            case "@RECALL", [node]:
+                name = self.word(node, "as a slot's name")
+                return Recall(name, note=Note(form.line, form.column)) if name else None
+            case "@RECALL", _:
+                self.fault(form, "@recall names one slot", "write (@recall NAME)")
+            case name, []:
+                return OFFERS if name == "@OFFERS" else BREAK
+            case name, _:
+                self.fault(form, f"{name.lower()} takes nothing", f"write ({name.lower()})")
         return None
 
     def choice(self, form: Form) -> Choice:
@@ -176,8 +206,12 @@ class RuleReader:
                 return Template()
             case [_, *nodes] if reserved == "@REMEMBER" and self.extended:
                 return Remember(self.inner(form, nodes), note=note)
+        if self.extended and reserved in _IN_REPLY:
+            self.fault(form, f"{reserved.lower()} stands inside a reply", "put a further pair of brackets round it")
+            return Template()
         if self.extended and reserved[1:].isalpha() and reserved[0] == "@":
-            self.fault(form, f"{shown(reserved.lower())} is not an action", 'a reply that starts so goes in "quotes"')
+            fix = nearest(reserved, [*GUARDS, *EFFECTS, "@remember"]) or 'a reply that starts so goes in "quotes"'
+            self.fault(form, f"{shown(reserved.lower())} is not an action", fix)
         return Template(self.items(form.items), note=note)
 
     def inner(self, form: Form, nodes: Sequence[Node]) -> Template:
@@ -191,16 +225,34 @@ class RuleReader:
         note = self.syntax.note(form, whole=False)
         elements = self.pattern(pattern.items)
         actions: list[Action] = []
-        flags: dict[str, tuple[str, ...]] = {"@SET": (), "@CLEAR": (), "@WHEN": ()}
+        fields: dict[str, Any] = {}
         for node in form.items[1:]:
             if isinstance(node, Atom):
                 self.stray(node, "between replies", "put each reply in brackets")
                 actions.append(Template())
                 break
-            if self.extended and head(node) in flags:
-                flags[head(node)] += self.words(node.items[1:], "as a flag")
+            if self.extended and (field := GUARDS.get(name := head(node).lower()) or EFFECTS.get(name)):
+                self.dialogue(node, field, fields)
             else:
                 actions.append(self.action(node))
         if not pattern.items:
             note = note._replace(line=pattern.line, column=pattern.column)
-        return Rule(elements, tuple(actions), flags["@SET"], flags["@CLEAR"], flags["@WHEN"], note=note)
+        return Rule(elements, tuple(actions), **fields, note=note)
+
+    def dialogue(self, form: Form, field: str, fields: dict[str, Any]) -> None:
+        """Add a guard or an effect to the fields of its rule."""
+        name, nodes = head(form).lower(), form.items[1:]
+        if field == "stores":
+            if len(nodes) != 2 or (isinstance(nodes[1], Atom) and nodes[1].kind != "number"):
+                self.fault(form, "@store takes a name and the number of a part", "write (@store NAME 4)")
+            elif (slot := self.word(nodes[0], "as a slot's name")) and (part := self.part(nodes[1])):
+                fields[field] = (*fields.get(field, ()), Store(slot, part))
+        elif field == "expect":
+            if len(nodes) != 1 or field in fields:
+                self.fault(form, "a rule expects one keyword", "write (@expect KEYWORD) once")
+            else:
+                fields[field] = self.word(nodes[0], "as a keyword") or ""
+        elif not nodes and field not in ("when", "sets", "clears"):  # stored scripts may hold those three empty
+            self.fault(form, f"{name} needs a name", f"write ({name} NAME)")
+        else:
+            fields[field] = fields.get(field, ()) + self.words(nodes, f"in {name}")

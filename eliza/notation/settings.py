@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from eliza.notation.rules import head, member_notes
+from eliza.notation.rules import head, member_notes, whole_number
 from eliza.notation.syntax import Atom, Form, Syntax
 from eliza.script.faults import nearest, shown
 from eliza.script.note import Note
-from eliza.script.settings import CHOICES, LISTS, VERSION, Settings, defaults
+from eliza.script.settings import CHOICES, LISTS, NUMBERS, VERSION, Settings, defaults
 
-NAMES = ("version", "language", *CHOICES, *LISTS, "alike", "first")
+NAMES = ("version", "language", *CHOICES, *LISTS, "alike", "first", *NUMBERS)
 
 
 def read_settings(syntax: Syntax, form: Form) -> Settings:
@@ -48,6 +48,10 @@ def _value(syntax: Syntax, name: str, form: Form) -> object:
         return texts
     if len(texts) != 1:
         syntax.fault(form, f"{head(form).lower()} takes one value")
+    elif name in NUMBERS:
+        if (number := whole_number(texts[0])) is not None:
+            return number
+        syntax.fault(form, f"{head(form).lower()} takes a whole number")
     elif name not in CHOICES:
         return texts[0]
     elif texts[0].lower() in CHOICES[name]:

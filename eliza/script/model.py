@@ -6,13 +6,16 @@ from typing import Any
 
 from eliza.script.language import Rewrites, Table, WordClass, WordList
 from eliza.script.note import Note
-from eliza.script.rules import JOIN, Entry, Locked, Memory, Rule, Template
+from eliza.script.rules import Entry, Locked, Memory, Rule, Template, gap
 from eliza.script.settings import Settings
 
 
 @dataclass(frozen=True, repr=False)
 class Script:
-    """Change one with `dataclasses.replace`, and pass what you build to `validate` before you talk to it."""
+    """Change one with `dataclasses.replace`, and pass what you build to `validate` before you talk to it.
+
+    `none` is the last rule of NONE, which answers any text, and `before_none` holds those that are tried before it.
+    """
 
     opening: Template
     entries: tuple[Entry, ...]
@@ -25,16 +28,17 @@ class Script:
     tables: tuple[Table, ...] = ()
     lists: tuple[WordList, ...] = ()
     closing: Note = field(default=Note(), compare=False)
+    before_none: tuple[Rule, ...] = ()
+
+    @property
+    def none_rules(self) -> tuple[Rule, ...]:
+        return (*self.before_none, self.none)
 
     @property
     def greeting(self) -> str:
         """What the script says before anything is typed."""
         items = self.opening.items
-        return "".join(
-            item if index == 0 or items[index - 1] is JOIN else " " + item
-            for index, item in enumerate(items)
-            if isinstance(item, str)
-        )
+        return "".join(gap(items, index) + item for index, item in enumerate(items) if isinstance(item, str))
 
     def entry(self, word: str) -> Entry | None:
         """The entry for a word, in any letter case."""

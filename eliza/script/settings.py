@@ -17,6 +17,7 @@ CHOICES = {
     "recall": ("1966", "always"),
 }
 LISTS = ("delimiters", "messages", "greetings", "farewell", "quit")
+NUMBERS = ("cued_rank", "threshold", "per_word", "offer", "slips")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Settings(Noted):
     clauses: str = "first"
     recall: str = "1966"
     notes: Mapping[str, Note] = field(default_factory=dict, compare=False, repr=False)
+    cued_rank: int | None = None
+    threshold: int = 1
+    per_word: int = 0
+    offer: int | None = None
+    slips: int = 0
 
     @property
     def spelling(self) -> Spelling:
@@ -46,6 +52,11 @@ class Settings(Noted):
     def key(self, word: str) -> str:
         """What a word is compared by: `Mother` and `MOTHER` have one key."""
         return key_of(word, self.text)
+
+
+def tokenise(text: str, settings: Settings) -> tuple[str, ...]:
+    """The words and marks of a text, as cues and locked phrases see them. `Settings.key` gives what they match by."""
+    return tuple([token.removeprefix(" ") for token in settings.spelling.cut(text)])
 
 
 # What `(@settings)` alone gives.

@@ -10,13 +10,19 @@ from eliza.script.language import Include, Options, Rewrite, Table, WordClass
 from eliza.script.model import Script
 from eliza.script.note import Note
 from eliza.script.rules import (
+    BREAK,
     EDGE,
     JOIN,
+    NONE,
+    OFFERS,
+    START,
     Action,
     Affix,
     Choice,
+    Cue,
     Element,
     Entry,
+    Fact,
     Group,
     Item,
     Link,
@@ -25,12 +31,14 @@ from eliza.script.rules import (
     Part,
     Pattern,
     Pre,
+    Recall,
     Remember,
     Rule,
     Template,
+    every_item,
     may_be_edge,
 )
-from eliza.script.settings import CHOICES, LISTS, Settings
+from eliza.script.settings import CHOICES, LISTS, NUMBERS, Settings
 from eliza.script.spelling import SPELLINGS
 
 MAX_NUMBER = 999_999_999
@@ -39,6 +47,7 @@ MAX_SUGGESTIONS = 25  # each costs a pass over all the names
 
 _CONTROL = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _UNWRITABLE_IN_1966 = re.compile("^[0-9]|[()=]")
+_AFFIX = re.compile(r'[^\s"();=@-]([^\s"();=]*[^\s"();=-])?')
 _EXTENDED = "put (@settings) at the top of the script"
 
 
@@ -125,7 +134,7 @@ class _Validator:
             note = self.settings.notes.get("first", self.settings.note)
             self.action(Link(self.settings.key(self.settings.first), note=note), 0)
         self.memory(script.memory)
-        self.none(script.none)
+        self.none(script)
         if script.locked or script.rewrites or script.classes or script.tables or script.lists:
             self.extended(Note(), "locked entries, rewrites, word classes, tables or lists")
         for locked in script.locked:
@@ -156,6 +165,10 @@ class _Validator:
         for name in LISTS:
             if any(not text or _CONTROL.search(text) for text in getattr(settings, name)):
                 self.fault(note(name), f"{name} holds an empty text or a control character")
+        for name in NUMBERS:
+            least = 0 if name in ("cued_rank", "slips") else -MAX_NUMBER
+            if (number := getattr(settings, name)) is not None and not _is_within(number, least):
+                self.fault(note(name), f"{name.replace('_', '-')} is a whole number from {least:,} to {MAX_NUMBER:,}")
         if len(settings.messages) != 4:
             self.fault(note("messages"), "there must be four messages", 'put each in "quotes"')
         if not re.fullmatch("[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", settings.language):
@@ -171,7 +184,7 @@ class _Validator:
 
     def greeting(self, opening: Template) -> None:
         """Numbers in a greeting are words: there is nothing yet for them to copy."""
-        if any(isinstance(item, Part | Choice) for item in opening.items):
+        if any(item is not JOIN and not isinstance(item, str) for item in opening.items):
             self.fault(opening.note, "a greeting holds only words")
         else:
             self.items(opening.note, tuple("N" if _is_number(item) else item for item in opening.items), 0)
@@ -188,6 +201,38 @@ class _Validator:
             self.rule(rule)
         if entry.link:
             self.action(entry.link, 0)
+        if entry.cues or entry.question:
+            self.extended(entry.note, "cues or questions")
+            if not entry.is_keyword:
+                self.fault(entry.note, f"{shown(entry.word)} has no reply to give", "add a rule: ((0) (a reply))")
+            if _CONTROL.search(entry.question):
+                self.fault(entry.note, "a question is one line, with no control character")
+        for cue in entry.cues:
+            self.cue(cue.note if cue.note.line else entry.note, cue)
+
+    def cue(self, note: Note, cue: Cue) -> None:
+        if not _is_within(cue.weight, -MAX_NUMBER):
+            self.fault(note, f"a weight is a whole number, of at most {MAX_NUMBER:,} either way")
+        for condition in cue.conditions:
+            if isinstance(condition, Fact):
+                self.fact(note, condition)
+            elif all(map(may_be_edge, condition)) or any(isinstance(element, int) for element in condition):
+                self.fault(note, "a cue's phrase needs a word or a mark, and holds no count")
+            else:
+                self.phrase(note, condition, edges=True, digits=True)
+
+    def fact(self, note: Note, fact: Fact) -> None:
+        if fact.kind == "heard":
+            self.element(note, fact.name, affixes=True, digits=True)
+        elif fact.kind not in ("after", "said", "when") or not isinstance(fact.name, str):
+            self.fault(note, "a fact is (@after ENTRY), (@said ENTRY), (@heard WORD) or (@when FLAG)")
+        else:
+            self.words(note, fact.name)
+            if fact.kind != "when" and self.settings.key(fact.name) not in (
+                NONE,
+                START if fact.kind == "after" else NONE,
+            ):
+                self.keyword(note, fact.name)
 
     def rule(self, rule: Rule) -> None:
         if not rule.pattern:
@@ -200,11 +245,23 @@ class _Validator:
             if action == _NEWKEY_AS_WORD:
                 self.extended(action.note, "reply that is the one word NEWKEY")
             self.action(action, len(rule.pattern))
-        if rule.flags:
-            self.extended(rule.note, "flags")
-            self.words(rule.note, *rule.flags)
+        self.dialogue(rule, len(rule.pattern))
 
-    def element(self, note: Note, element: Element, *, affixes: bool, edges: bool = False) -> None:
+    def dialogue(self, rule: Rule, parts: int) -> None:
+        """A rule's guards and effects."""
+        if rule.flags or rule.after or rule.has_effects:
+            self.extended(rule.note, "flags, slots or events")
+            self.words(rule.note, *rule.flags, *rule.events)
+            for name in rule.after:
+                self.fact(rule.note, Fact("after", name))
+            for _, part in rule.stores:
+                self.part(part.note if part.note.line else rule.note, part, parts)
+            if rule.expect:
+                self.action(Link(rule.expect, note=rule.note), 0)
+
+    def element(
+        self, note: Note, element: Element, *, affixes: bool, edges: bool = False, digits: bool = False
+    ) -> None:
         if isinstance(element, str):
             self.words(note, element)
         elif isinstance(element, int):
@@ -216,14 +273,15 @@ class _Validator:
             ):
                 self.fault(note, "a group starts with * or /")
             for word in element.words:
-                self.element(note, word, affixes=affixes and element.mark == "*", edges=edges and element.mark == "*")
+                lists = element.mark == "*"
+                self.element(note, word, affixes=affixes and lists, edges=edges and lists, digits=digits)
         elif isinstance(element, Affix) and affixes:
-            self.affix(note, element)
+            self.affix(note, element, digits=digits)
         elif not (element is EDGE and edges):
             self.fault(note, "stems, endings and @edge cannot stand here", "tag such words with @words")
 
-    def affix(self, note: Note, affix: Affix) -> None:
-        if not re.fullmatch(r'(?![0-9@])[^\s"();=-]([^\s"();=]*[^\s"();=-])?', affix.text):
+    def affix(self, note: Note, affix: Affix, *, digits: bool = False) -> None:
+        if not _AFFIX.fullmatch(affix.text) or (_is_number(affix.text[0]) and not digits):
             self.fault(note, f"{shown(affix.text)!r} cannot be a stem or an ending")
         self.words(note, affix.text)
 
@@ -236,19 +294,26 @@ class _Validator:
         elif isinstance(action, Pre):
             self.action(action.template, parts)
             self.action(action.link, parts)
-            if any(
-                isinstance(item, Choice) or (isinstance(item, Part) and item.tables) for item in action.template.items
-            ):
+            if not all(map(_fits_pre, action.template.items)):
                 self.fault(action.note, "a PRE template holds only words and part numbers")
         elif isinstance(action, Remember):
             self.extended(action.note, "@remember")
             self.action(action.template, parts)
+            self.no_offers(action.template, "a memory")
+
+    def no_offers(self, template: Template, what: str) -> None:
+        if OFFERS in every_item(template.items):
+            self.fault(template.note, f"(@offers) cannot stand in {what}")
 
     def items(self, note: Note, items: tuple[Item, ...], parts: int, *, nested: bool = False) -> None:
         for index, item in enumerate(items):
             if isinstance(item, str):
-                if message := _word_fault(item, self.settings.text, self.settings.extended):
+                text = item.replace(BREAK, " ") if self.settings.extended else item
+                if message := _word_fault(text, self.settings.text, self.settings.extended):
                     self.fault(note, message)
+            elif isinstance(item, Recall) or item is OFFERS:
+                self.extended(note, "@recall or @offers")
+                self.words(note, *[item.name] if isinstance(item, Recall) else [])
             elif isinstance(item, Part):
                 self.part(item.note if item.note.line else note, item, parts)
             elif isinstance(item, Choice):
@@ -288,7 +353,7 @@ class _Validator:
             if any(isinstance(element, Group) for element in rule.pattern):
                 self.fault(rule.note, "a MEMORY pattern cannot hold a group")
             match rule:
-                case Rule(actions=(Template(items) as template,), flags=()) if items:
+                case Rule(actions=(Template(items) as template,), is_guarded=False, has_effects=False) if items:
                     self.rule(Rule(rule.pattern, (Template(),), note=rule.note))
                     self.action(template, len(rule.pattern))
                 case _:
@@ -298,23 +363,31 @@ class _Validator:
             self.missing(memory.note, f"MEMORY's word {shown(memory.word)} has no entry", memory.word, words, "add one")
         self.words(memory.note, memory.word)
 
-    def none(self, rule: Rule) -> None:
-        if not rule.pattern and not rule.actions:
+    def none(self, script: Script) -> None:
+        last = script.none
+        if not last.pattern and not last.actions:
             fix = "add (NONE ((0) (a reply for any text)))"
-            self.dangling.append(Fault.at(self.script.closing, "the script has no NONE", fix))
+            self.dangling.append(Fault.at(script.closing, "the script has no NONE", fix))
             return
         allowed = (Template, Link) if self.settings.extended else Template
-        if rule.pattern != (0,) or rule.flags or not all(isinstance(a, allowed) for a in rule.actions):
-            self.fault(rule.note, "NONE takes only the pattern (0) and replies")
-        self.rule(rule)
+        if last.pattern != (0,) or last.is_guarded or not all(isinstance(each, allowed) for each in last.actions):
+            if self.settings.extended:
+                message = "the last rule of NONE takes only the pattern (0) and replies, with no guard or @offers"
+                self.fault(last.note, message, "end it with ((0) (a reply for any text))")
+            else:
+                self.fault(last.note, "NONE takes only the pattern (0) and replies")
+        if script.before_none:
+            self.extended(last.note, "NONE of several rules")
+        for rule in script.none_rules:
+            self.rule(rule)
 
-    def phrase(self, note: Note, phrase: Pattern, *, edges: bool = False) -> None:
+    def phrase(self, note: Note, phrase: Pattern, *, edges: bool = False, digits: bool = False) -> None:
         if len(phrase) > MAX_PHRASE:
             self.fault(note, f"a phrase has at most {MAX_PHRASE} words")
         for element in phrase:
             if isinstance(element, int) and element != 1:
                 self.fault(note, "the only count in a phrase is 1, for any one word")
-            self.element(note, element, affixes=True, edges=edges)
+            self.element(note, element, affixes=True, edges=edges, digits=digits)
 
     def locked(self, locked: Locked) -> None:
         if not locked.phrases or not all(locked.phrases) or not locked.replies:
@@ -329,6 +402,8 @@ class _Validator:
                 self.fault(locked.note, "a locked phrase cannot depend on tags", "list the words in (* ...)")
         for reply in locked.replies:
             self.action(reply, 0)
+            self.no_offers(reply, "a locked entry")
+        self.dialogue(locked.rule, min(map(len, locked.phrases), default=0))
 
     def options(self, note: Note, options: Options, echo: bool = False) -> None:
         self.words(note, *options.keys, *options.tags, *options.sets, *options.clears)
@@ -385,6 +460,14 @@ class _Validator:
 
 
 _NEWKEY_AS_WORD = Template(("NEWKEY",))
+
+
+def _fits_pre(item: Item) -> bool:
+    return BREAK not in item if isinstance(item, str) else not item.tables if isinstance(item, Part) else item is JOIN
+
+
+def _is_within(number: object, least: int) -> bool:
+    return type(number) is int and least <= number <= MAX_NUMBER
 
 
 def _is_number(item: object) -> bool:
