@@ -1,17 +1,16 @@
 """Other people's scripts and dialogues: not ours to ship, so fetched from a pinned commit and checked."""
 
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from eliza.errors import ElizaError
-from eliza.files import home, read_bytes, write_bytes
+from eliza.files import home
 
 __all__ = ["DOWNLOADS", "Download", "DownloadError", "fetch"]
 
 HOST = "https://raw.githubusercontent.com"
 MAX_BYTES = 20_000_000
-SECONDS = 120.0
+SECONDS = 30.0  # that a server may stay silent
 
 
 class DownloadError(ElizaError):
@@ -34,11 +33,6 @@ class Download:
     def path(self) -> Path:
         return home() / self.place
 
-    def matches(self, data: bytes) -> bool:
-        import hashlib
-
-        return hashlib.sha256(data).hexdigest() == self.sha256
-
 
 DOWNLOADS = {
     "doctor-1966": Download(
@@ -60,44 +54,39 @@ DOWNLOADS = {
 }
 
 
-def fetch(download: Download, *, mirror: str | None = None, force: bool = False, seconds: float = SECONDS) -> bool:
+class _Meter:
+    """Stands in for pooch's progress bar, to stop a download that does not end."""
+
+    received = 0
+
+    def update(self, size: int = 0) -> None:
+        self.received += size
+        if self.received > MAX_BYTES:
+            raise ValueError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
+
+    reset = close = update
+
+
+def fetch(download: Download, *, mirror: str | None = None, force: bool = False) -> bool:
     """Put the file at `download.path`; False if it was there already. A mirror is a URL of a folder that holds it."""
-    if download.path.exists() and not force:
-        if download.matches(read_bytes(download.path, limit=MAX_BYTES)):
+    import pooch
+
+    if download.path.exists():
+        if pooch.file_hash(str(download.path)) == download.sha256:
             return False
-        raise DownloadError(
-            f"{download.path} differs from the published file, and is left as it is. Give --force to replace it."
-        )
+        if not force:
+            raise DownloadError(
+                f"{download.path} differs from the published file, and is left as it is. Give --force to replace it."
+            )
     url = f"{mirror.rstrip('/')}/{download.source.rpartition('/')[2]}" if mirror else download.url
+    pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(timeout=SECONDS, progressbar=_Meter())
     try:
-        data = _receive(url, seconds)
-        if not download.matches(data):
-            raise DownloadError("what came has the wrong sha256")
-    except DownloadError as error:
+        pooch.retrieve(url, download.sha256, download.path.name, download.path.parent, downloader=downloader)
+    except (OSError, ValueError) as error:
+        cause = "what came has the wrong sha256" if download.sha256 in str(error) else error
         raise DownloadError(
-            f"could not download {url}: {error}\nTo do it by hand, fetch\n  {download.url}\n"
+            f"could not download {url}: {cause}\nTo do it by hand, fetch\n  {download.url}\n"
             f"and save it as\n  {download.path}\nIts sha256 is {download.sha256}."
         ) from error
-    download.path.parent.mkdir(parents=True, exist_ok=True)
-    write_bytes(download.path, data, overwrite=force)
     return True
-
-
-def _receive(url: str, seconds: float) -> bytes:
-    from http.client import HTTPException
-    from urllib.request import urlopen
-
-    if not url.lower().startswith(("http://", "https://")):
-        raise DownloadError("a mirror must start with http:// or https://")
-    deadline, data = time.monotonic() + seconds, bytearray()
-    try:
-        with urlopen(url, timeout=min(seconds, 30)) as response:
-            while chunk := response.read1(65536):
-                data += chunk
-                if len(data) > MAX_BYTES:
-                    raise DownloadError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
-                if time.monotonic() > deadline:
-                    raise DownloadError(f"it took longer than {seconds:g} seconds")
-    except (OSError, HTTPException, ValueError) as error:
-        raise DownloadError(str(error)) from error
-    return bytes(data)

@@ -4,7 +4,6 @@ import codecs
 import os
 import re
 import stat
-import sys
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
@@ -15,13 +14,6 @@ __all__ = ["FileError", "decode", "home", "normalise", "read_bytes", "read_text"
 
 Warn = Callable[[str], None]
 
-_MARKS = (  # UTF-32's little-endian mark starts with UTF-16's, so it is tried first
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _HINT = (
     "Save it as UTF-8, or name its code page with --encoding: cp1252 (western), cp1250 or iso8859-2 "
     "(central European), iso8859-14 (Welsh)."
@@ -36,13 +28,10 @@ def home() -> Path:
     """The folder for downloads and caches: $ELIZA_HOME, else the platform's place for user data. It may not exist."""
     if chosen := os.environ.get("ELIZA_HOME"):
         return Path(chosen).expanduser()
-    if sys.platform == "win32":
-        data = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
-    elif sys.platform == "darwin":
-        data = "~/Library/Application Support"
-    else:
-        data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
-    return Path(data).expanduser() / "eliza-evolve"
+    from platformdirs import user_data_path
+
+    on_a_mac = Path("~/Library/Application Support/eliza-evolve").expanduser()  # stays, though $XDG_DATA_HOME is set
+    return on_a_mac if on_a_mac.is_dir() else user_data_path("eliza-evolve", appauthor=False)
 
 
 def read_text(
@@ -69,23 +58,29 @@ def decode(
 ) -> str:
     """The text of the file `name`, with no byte-order mark and with line feeds for line ends.
 
-    Bytes that show themselves to be Unicode are read as such whatever `encoding` says, so that one flag serves a
-    folder of mixed files. A code page is never guessed: `fallback` is used with a warning, else the file is refused.
+    Unicode is read as such whatever `encoding` says, so that one flag serves a folder of mixed files. Other bytes are
+    read in `encoding`, else in the format's usual code page, `fallback`, with a notice.
     """
-    if encoding is not None:
-        check_encoding(encoding)
-        if len("aa".encode(encoding)) > 3 and data.isascii() and b"\0" not in data and b"\n" in data:
-            encoding = None  # UTF-16 and UTF-32 end their lines with a zero byte, so this is plain ASCII
-    if evident := _evident_encoding(data):
-        return _decode_as(data, name, evident, "The file is damaged, or mixes two encodings.")
-    if encoding is None and fallback and not data.isascii():
-        text = _decode_as(data, name, fallback, _HINT)
-        if warn:
-            warn(
-                f"{name}: not UTF-8, so read as {fallback}. If letters look wrong, name its code page with --encoding."
-            )
-        return text
-    return _decode_as(data, name, encoding or "UTF-8", _HINT)
+    from charset_normalizer import from_bytes
+
+    page = check_encoding(encoding or fallback or "utf-8")
+    page = "utf-8" if page.startswith("utf") or data.startswith(codecs.BOM_UTF8) else page
+    # Any bytes would pass for UTF-16, so it is a candidate only where there are zeros, as at each of its line ends.
+    pages = ["utf_8", "utf_16", *(["utf_32", "utf_16_le", "utf_16_be"] if b"\0" in data else [page])]
+    matches = from_bytes(data, cp_isolation=pages, threshold=float("inf"), preemptive_behaviour=False)
+    match = next((each for each in matches if each.encoding == "utf_8" and b"\0" not in data), matches.best())
+    if match is None or "\0" in str(match):
+        if b"\0" in data:
+            raise FileError(f"{name}: not a text file, or a damaged one. Save it as plain text.")
+        line = len(re.split("\r\n?|\n", data.decode(page, "replace").partition("\ufffd")[0]))
+        raise FileError(f"{name}:{line}: not {page} text. {_HINT}")
+    text = re.sub("\r\r?\n|\r", "\n", str(match)).replace("\ufeff", "")  # joined files keep their marks in mid-text
+    if not any(each.startswith("utf") for each in match.could_be_from_charset):
+        if control := re.search("[\x80-\x9f]", text):  # ISO 8859 has these where Windows has letters
+            raise FileError(f"{name}:{text.count(chr(10), 0, control.start()) + 1}: not {page} text. {_HINT}")
+        if warn and not encoding:
+            warn(f"{name}: not UTF-8, so read as {page}. If letters look wrong, name its code page with --encoding.")
+    return text
 
 
 def normalise(text: str) -> str:
@@ -97,51 +92,13 @@ def normalise(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
 
 
-def check_encoding(encoding: str) -> None:
+def check_encoding(encoding: str) -> str:
+    """The standard name of an encoding of text."""
     try:
         "a".encode(encoding).decode(encoding, "replace")
     except (LookupError, ValueError) as error:
-        raise FileError(
-            f"unknown encoding {encoding!r}. Try utf-8, cp1252, cp1250, iso8859-2 or iso8859-14."
-        ) from error
-
-
-def _evident_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # In any alphabet, UTF-16 writes spaces, punctuation and line ends with a zero byte, always on the same side.
-    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if len(data) % 2 == 0 and max(even, odd) > max(4 * min(even, odd), min(len(data), 4096) // 64, len(data) > 4):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        return None if data.decode().isascii() else "utf-8"
-    except UnicodeDecodeError:
-        return None
-
-
-def _decode_as(data: bytes, name: str, encoding: str, hint: str) -> str:
-    try:
-        text = _line_feeds(data.decode(encoding))
-    except UnicodeDecodeError as error:
-        if b"\0\0" in data[:4096] and not encoding.startswith("utf-32"):
-            raise FileError(f"{name}: not a text file. Save it as plain text.") from error
-        line = _line_feeds(data[: error.start].decode(encoding, "replace")).count("\n") + 1
-        raise FileError(f"{name}:{line}: byte 0x{data[error.start]:02X} is not {encoding} text. {hint}") from error
-    except UnicodeError as error:
-        raise FileError(f"{name}: not {encoding} text. {hint}") from error
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise FileError(f"{name}:{line}: holds a zero byte, so it is not a text file. Save it as plain text.")
-    # ISO 8859 has control characters where Windows has letters: one of them means that the wrong page was named.
-    if not encoding.lower().startswith("utf") and (control := re.search("[\x80-\x9f\ud800-\udfff]", text)):
-        line = text.count("\n", 0, control.start()) + 1
-        raise FileError(f"{name}:{line}: byte 0x{ord(control[0]):02X} is not {encoding} text. {hint}")
-    return text.replace("\ufeff", "")  # files that were joined keep their marks in mid-text
-
-
-def _line_feeds(text: str) -> str:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        raise FileError(f"unknown encoding {encoding!r}. Try cp1252, cp1250, iso8859-2 or iso8859-14.") from error
+    return codecs.lookup(encoding).name
 
 
 def write_text(path: str | Path, text: str, *, overwrite: bool = False) -> None:

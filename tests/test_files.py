@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from eliza.files import FileError, decode, read_text, write_text
+from eliza.files import FileError, decode, home, read_text, write_text
 
 TEXT = "(Dzień dobry)\n(Zażółć gęślą jaźń)\n"
 
@@ -31,7 +31,7 @@ def test_unicode_reads_alike_however_it_was_saved(read, encoding, line_end):
 def test_a_code_page_is_named_or_refused(read, encoding, word):
     data = f"one\r\n{word}".encode(encoding)
     assert read(data, encoding=encoding) == f"one\n{word}"
-    with pytest.raises(FileError, match=r"a\.txt:2: byte .*--encoding"):
+    with pytest.raises(FileError, match=r"a\.txt:2: not utf-8 text.*--encoding"):
         read(data)
 
 
@@ -46,11 +46,11 @@ def test_a_fallback_warns_only_when_it_is_used(read):
 @pytest.mark.parametrize(
     ("data", "encoding", "message"),
     [
-        ("śpię".encode("cp1250"), "iso8859-2", "a.txt:1: byte 0x9C is not iso8859-2"),
-        (TEXT.encode("utf-8-sig") + b"\xff", None, "a.txt:3: .*damaged"),
-        (TEXT.encode("utf-16")[:-1], None, "a.txt:2: .*damaged"),
+        ("śpię".encode("cp1250"), "iso8859-2", "a.txt:1: not iso8859-2"),
+        (TEXT.encode("utf-8-sig") + b"\xff", "cp1250", "a.txt:3: not utf-8"),
+        (TEXT.encode("utf-16")[:-1], None, "damaged"),
         (b"\x89PNG\0\0\0\r", None, "not a text file"),
-        (b"one\ntwo\0 and more", None, "a.txt:2: holds a zero byte"),
+        (b"one\ntwo\0 and more.", None, "not a text file"),
         (b"a", "klingon", "unknown encoding"),
         (b"a", "hex", "unknown encoding"),
         (b"a" * 1001, None, "the limit of 1,000 bytes"),
@@ -94,3 +94,26 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
 
 def test_plain_ascii_ignores_a_wide_encoding():
     assert decode(b"User: a\n", "a.txt", encoding="utf-16") == "User: a\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "text", ["1\n", "用户：你好\n助手：你好吗\n", "Клиент: привет\n", "मरीज: पानी\n", "😢 ÷÷§¶ ¿¡!?\n"]
+)
+def test_any_alphabet_is_unicode_whatever_the_flag(text, encoding):
+    assert decode(text.encode(encoding), "a.txt", encoding="cp1250") == text
+
+
+def test_the_data_folder_stays_where_it_was(tmp_path, monkeypatch):
+    monkeypatch.delenv("ELIZA_HOME")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    assert home() == tmp_path / "data/eliza-evolve"
+    (mac := tmp_path / "Library/Application Support/eliza-evolve").mkdir(parents=True)
+    assert home() == mac
+
+
+@pytest.mark.parametrize("locale", ["cp1252", "ascii"])
+def test_piped_output_is_utf_8(cli, tmp_path, locale):
+    (tmp_path / "a.eliza").write_text("(@settings) (Hi.) (NONE ((0) (Źle.)))", encoding="utf-8")
+    assert cli("chat", "a.eliza", input="a", env={"PYTHONIOENCODING": locale}).stdout == "Źle.\n"

@@ -80,15 +80,15 @@ def test_a_copy_is_fetched_once_and_a_changed_one_is_kept(get, mirror):
     ("answer", "cause"),
     [
         (found(b"<html>Sign in</html>"), "wrong sha256"),
-        (found(b"user,", length=15), "wrong sha256"),
-        (found(b"x" * 200), "the limit of 100 bytes"),
+        (found(b"user,", length=15), "Connection broken"),
+        (found(b"x" * 9000), "the limit of 5,000 bytes"),
         (b"HTTP/1.0 404 Not Found\r\n\r\n", "404"),
         (b"", "closed connection"),
     ],
     ids=["other", "cut", "large", "missing", "silent"],
 )
 def test_a_failure_says_what_to_fetch_and_where_to_put_it(get, monkeypatch, answer, cause):
-    monkeypatch.setattr(downloads, "MAX_BYTES", 100)
+    monkeypatch.setattr(downloads, "MAX_BYTES", 5000)
     result, download = get("annomi", answer=answer), DOWNLOADS["annomi"]
     assert result.exit_code == 1
     assert all(part in result.output for part in (cause, download.url, str(download.path), download.sha256))

@@ -1,6 +1,7 @@
 """The `eliza` command. Each subcommand is the `command` of the module of its name, imported only when used."""
 
 import atexit
+import codecs
 import gc
 import io
 import sys
@@ -49,11 +50,11 @@ def cli() -> None:
 
 
 def main() -> None:
-    """Run the command line, writing UTF-8 where the locale offers only ASCII (as LANG=C may)."""
+    """Run the command line, writing UTF-8 to pipes and files, and to a terminal that claims only ASCII (as LANG=C may)."""
     gc.set_threshold(100_000)  # a script is many small objects and no garbage: do not keep searching it,
     atexit.register(gc.freeze)  # nor search it on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            ascii_only = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "us-ascii")
-            stream.reconfigure(encoding="utf-8" if ascii_only else None, errors="replace")
+            as_it_is = stream.isatty() and codecs.lookup(stream.encoding).name != "ascii"
+            stream.reconfigure(encoding=None if as_it_is else "utf-8", errors="replace")
     cli(prog_name="eliza")

@@ -8,7 +8,7 @@ from eliza.downloads import DOWNLOADS, fetch
 @click.command()
 @click.argument("name", type=click.Choice(list(DOWNLOADS)))
 @click.option("--mirror", metavar="URL", envvar="ELIZA_MIRROR", help="Fetch the file from this folder, not GitHub.")
-@click.option("--force", is_flag=True, help="Download again, replacing the copy that is there.")
+@click.option("--force", is_flag=True, help="Replace a copy that differs from the published file.")
 def command(name: str, mirror: str | None, force: bool) -> None:
     """Download Weizenbaum's script or the AnnoMI dialogues.
 
