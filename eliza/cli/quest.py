@@ -63,6 +63,8 @@ def check(names: tuple[str, ...], encoding: str | None) -> None:
                 _warn(f"{name}: answers.{answer}: the premises alone rule it out")
             for misreading in misreadings(story, informant_for(story)):
                 _warn(f"{name}: {misreading}. Add words to its about, says or denies")
+            if keys := story.language.untranslated:
+                _warn(f"{name}: {story.language.code}.toml lacks wording, so English is shown for: {', '.join(keys)}")
             _echo([f"{name}: consistent, and solved at depth {story.depth}"])
         except ElizaError as error:
             click.ClickException(printable(str(error))).show()
@@ -158,17 +160,18 @@ def serve(
 ) -> None:
     """Start the two-player game in a browser. Each pair plays the stories in order."""
     try:
-        from eliza.quest.server import app
+        from eliza import serving
+        from eliza.quest.server.app import Site
     except ModuleNotFoundError as error:
         raise QuestError(f'the server needs {error.name}. In the project\'s folder: pip install ".[quest]"') from error
     served = stories_to_serve(names, language, encoding)
     chosen = _scripts_by_story(scripts, [story.name for story in served])
     informants = {story.name: informant_for(story, chosen.get(story.name)) for story in served}
-    with app.listen(host, port) as listener, closing(Store(database)) as store:
+    with serving.listen(host, port) as listener, closing(Store(database)) as store:
         lobby = Lobby(Rules(served, informants, mode, seconds, wait), store, random.SystemRandom(), time.time())
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        site, address = Site(lobby), serving.address(host, listener)
         _echo([f"QuestGen is at {address} and keeps its games in {database}. Ctrl-C stops it."])
-        app.serve(lobby, listener)
+        serving.run(site.app, listener, before_shutdown=site.release_polls)
 
 
 @command.command()

@@ -47,6 +47,9 @@ def totals(games: Sequence[Judged]) -> dict[str, float]:
         "questions": questions,
         "refused": sum(turn.reply in REFUSALS for turn in turns),
         "flagged": sum(turn.flagged for turn in turns),
+        "dodged": sum(turn.dodged for turn in turns),
+        "disputed": sum(turn.disputed for turn in turns),
+        "replays": sum(each.game.replay for each in games),
         "seconds": round(sum(each.game.ended or 0 for each in games), 3),
         "questions_per_story": questions / len(games),
         "questions_per_pair": questions / pairs,
@@ -87,6 +90,7 @@ def report(games: Sequence[Judged]) -> Iterator[str]:
     def share(key: str) -> str:
         return f"{total[key]} ({total[key] / total['games']:.0%})"
 
+    rare = {"Dodged questions": "dodged", "Disputed replies": "disputed", "Replays": "replays"}
     yield from columns(
         [
             ("Pairs", total["pairs"]),
@@ -97,6 +101,7 @@ def report(games: Sequence[Judged]) -> Iterator[str]:
             ("  per pair", f"{total['questions_per_pair']:.2f}"),
             ("Refused questions", total["refused"]),
             ("Flagged replies", total["flagged"]),
+            *((title, total[key]) for title, key in rare.items() if total[key]),
             ("Playing time", timedelta(seconds=round(total["seconds"]))),
             ("Solved", share("solved")),
             ("Wrong", share("wrong")),
@@ -138,6 +143,10 @@ def game_rows(games: Sequence[Judged]) -> Iterator[Row]:
             "verdict": judgement.verdict,
             **{f"{side}_points": game.points.get(side) for side in ("detective", "informant", "pair", "game")},
             **{f"{role}_explanation": game.explanations.get(role) for role in ("detective", "informant")},
+            "dodged": sum(turn.dodged for turn in game.turns),
+            "fouls": " ".join(game.fouls),
+            "paused": game.paused,
+            "replay": game.replay,
         }
 
 
@@ -145,15 +154,17 @@ def question_rows(games: Sequence[Judged]) -> Iterator[Row]:
     for each in games:
         steps = {step.turn: step for step in each.judgement.steps}
         for number, turn in enumerate(each.game.turns):
-            step = steps.get(number)
+            step, cells = steps.get(number), dict(vars(turn))
+            last = {key: cells.pop(key) for key in ("dodged", "disputed")}  # spreadsheets rely on the others' places
             yield {
                 "game": each.game.id,
                 "story": each.game.story,
                 "turn": number + 1,
-                **vars(turn),
+                **cells,
                 "worth": step and step.worth,
                 "e_implied": step and step.implied,
                 "open_answers": step and " ".join(step.leaves),
+                **last,
             }
 
 

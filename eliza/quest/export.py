@@ -9,7 +9,7 @@ from eliza.quest.log import Played
 
 
 def labelled(game: Game, *, rewordings: bool = False) -> Iterator[tuple[str, str]]:
-    """Each question with what it was taken for.
+    """Each question with what it was taken for, unless that is in doubt.
 
     A question that the script could not read is left out, or its successor would learn to miss it too. With
     `rewordings` it takes the fact of the next question, which is usually the same one in other words.
@@ -17,8 +17,8 @@ def labelled(game: Game, *, rewordings: bool = False) -> Iterator[tuple[str, str
     for turn, following in zip(game.turns, (*game.turns[1:], None), strict=False):
         reading = turn.formula or turn.reply
         if reading == "unclear" and turn.by == SCRIPT:
-            reading = following.formula if rewordings and following else None
-        if reading and turn.text.strip():
+            reading = following.formula if rewordings and following and not following.in_doubt else None
+        if reading and turn.text.strip() and not turn.in_doubt:
             yield turn.text, label(reading)
 
 

@@ -15,6 +15,7 @@ from eliza.quest.table import Table, suggest
 STORIES = BUNDLED / "scripts" / "quest"
 MAX_BYTES = 1_000_000
 MAX_CUES = 500  # in one list
+_UNUSED_WORDING = ("choose", "say_yes", "say_no")  # users' language files may have these
 
 Words = tuple[str, ...]  # words and phrases; a word that ends in * is a stem
 _CUE = re.compile(r"""(?: (?: [^\W\d][^\s*()=;"\\]* \* | [^\s*@]+ ) (?: [ ] | $ ) ){1,20}""", re.VERBOSE)
@@ -32,6 +33,7 @@ class Language:
     anchors: Words  # words that keep it to the fact all the same
     families: Mapping[str, Words]  # lists of cues that a story can name, as @broken
     grammar: str  # the part of an informant's script that every story shares
+    untranslated: Words  # the keys of the wording that English supplies
 
     def say(self, key: str, **values: object) -> str:
         """The wording with each {name} filled in."""
@@ -53,7 +55,7 @@ def load_language(code: str, folder: Path = STORIES) -> Language:
     lists = "weak", "matters", "qualities", "anchors"
     table = read_toml(path).allow(["format", "filler", "endings", *lists, "families", "grammar", "wording"])
     table.expect_format(1)
-    wording = table.table("wording", optional=True).allow(english)
+    wording = table.table("wording", optional=True).allow([*english, *_UNUSED_WORDING])
     families = table.table("families", optional=True)
     weak, matters, qualities, anchors = (read_words(table, key, {}) for key in lists)
     return Language(
@@ -67,6 +69,7 @@ def load_language(code: str, folder: Path = STORIES) -> Language:
         anchors,
         {name: read_words(families, name, {}) for name in families},
         table.text("grammar"),
+        () if code.partition("-")[0] == "en" else tuple(key for key in english if key not in wording),
     )
 
 

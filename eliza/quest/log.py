@@ -144,6 +144,9 @@ def _game(table: Table, story: Story, place: str) -> Game:
         answer=answer,
         points={side: points.get(side, int) for side in points},
         explanations={role: explanations.get(role, str) for role in explanations},
+        paused=table.number("paused", 0),
+        deserted=table.get("deserted", bool, False),
+        replay=table.get("replay", bool, False),
     )
 
 
@@ -161,4 +164,6 @@ def _turn(entry: Table, story: Story) -> Turn:
         by=entry.get("by", str) if "by" in entry else None,
         flagged=asked is not None and (story.sheet[asked.fact] == asked.value) != (reply == "yes"),
         evaded=entry.get("evaded", bool, False),
+        dodged=entry.get("dodged", bool, False),
+        disputed=entry.get("disputed", bool, False),
     )

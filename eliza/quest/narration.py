@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from eliza.quest.game import Game, Turn
+from eliza.quest.game import Game, Mode, Turn
 from eliza.quest.judge import Judgement, Step
 from eliza.quest.puzzle import Literal
 from eliza.quest.solver import Ask, Scenario
@@ -50,6 +50,18 @@ def outcome(story: Story, game: Game, judgement: Judgement) -> list[str]:
     if game.answer:
         lines.insert(0, say("right" if judgement.right else "wrong", answer=story.answers[game.answer].text))
     return lines
+
+
+def award(story: Story, game: Game) -> str:
+    """Who got the point of a game that is over, and why."""
+    say = story.language.say
+    solved = game.answer == story.solution
+    cause = say("cause_right" if solved else "cause_wrong" if game.answer else f"cause_{game.ending}")
+    if game.mode is Mode.COOPERATIVE:
+        return say("point_pair" if solved else "point_game", cause=cause)
+    if solved or game.points.get("informant"):
+        return say("point_detective" if solved else "point_informant", cause=cause)
+    return say("point_nobody", cause=cause, fouls="; ".join(say(f"foul_{foul}") for foul in game.fouls))
 
 
 def score(story: Story, points: Iterable[tuple[str, int]]) -> str:

@@ -125,6 +125,7 @@ def _show_result(story: Story, game: Game, console: Console) -> None:
     console.show(" ".join(narration.outcome(story, game, judgement)))
     if not judgement.right:
         console.show(say("solution", answer=story.answers[story.solution].text))
+    console.show(narration.award(story, game))
     console.show(narration.score(story, game.points.items()) + "\n")
     own = [f"{narration.step(story, step.told)}\n{narration.remark(story, step)}" for step in judgement.steps]
     best = [narration.step(story, told) for told in model_path(story)]

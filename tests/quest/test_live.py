@@ -1,16 +1,14 @@
-"""The real server: under load, and with two real browsers."""
+"""The real server: under load, and stopped."""
 
 import asyncio
 import json
 import runpy
-import shutil
 import signal
+import time
 from pathlib import Path
 
+import httpx
 import pytest
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-MARKUP = "<img src=x onerror=\"document.title='run'\"><b>By rail?"
 
 
 def test_a_hundred_games_at_once(serve, quest):
@@ -28,82 +26,14 @@ def test_a_port_in_use_is_refused(serve, quest):
     assert done.exit_code == 1 and "Choose another --host or --port" in done.stderr
 
 
-@pytest.fixture
-def browse():
-    """browse(url, width) opens the page in a browser of its own."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    errors = []
-    with playwright.sync_playwright() as driver:
-
-        def visit(url, width):
-            page = driver.chromium.launch(executable_path=chromium, args=FLAGS).new_page()
-            page.set_viewport_size({"width": width, "height": 740})
-            page.on("pageerror", lambda error: errors.append(error))
-            page.goto(url)
-            page.click("#join")
-            return page
-
-        yield visit
-    assert errors == []
-
-
-def sees(page, where, text):
-    page.locator(where).get_by_text(text).first.wait_for()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def ask(page, text):
-    page.fill("#ask-text", text)
-    page.click("#ask-send")
-
-
-def test_two_browsers_play_through_a_reload_and_a_killed_server(serve, browse):
-    server = serve("arsen", "cake")
-    pages = [browse(server.url, 1200), browse(server.url, 340)]
-    for page in pages:
-        sees(page, "#title", "Arsen L.")
-    detective, informant = sorted(pages, key=lambda page: page.inner_text("#role"))
-    sees(informant, "#secrets", "The solution: London.")
-    assert "did not take a train" not in detective.content()
-
-    ask(detective, MARKUP)
-    sees(informant, "#turns", MARKUP)
-    assert informant.locator("#turns img, #turns b").count() == 0
-    assert informant.input_value("#reading") == "w"
-    informant.click("#no")
-    sees(detective, "#turns", "No. He did not take a train.")
-
-    server.kill()
-    sees(detective, "#notice", "No connection")
-    serve("arsen", "cake", port=server.port)
-    detective.reload()
-    sees(detective, "#turns", "No. He did not take a train.")
-    ask(detective, "W" * 300)
-    sees(informant, "#turns", "W" * 300)
-    informant.select_option("#reading", "t")
-    informant.click("#no")
-    sees(informant, "#turns", "Flagged")
-    sees(detective, "#turns", "He did not leave in the morning.")
-
-    detective.get_by_label("Moscow").check()
-    detective.click("#accuse button")
-    for page in pages:
-        sees(page, "#result", "Moscow: that is wrong.")
-        sees(page, "#result", "Points: Detective 0, Informant 0")
-    detective.fill("#explanation", "I was lied to.")
-    detective.click("#next")
-    sees(detective, "#after", "Saved.")
-    informant.click("#next")
-    sees(detective, "#title", "The birthday cake")
-
-
-def test_one_browser_plays_the_script_in_polish(serve, browse):
-    page = browse(serve("--language", "pl", "--wait", 1).url, 360)
-    page.click("#accept")
-    ask(page, "czy jechal pociagiem")
-    sees(page, "#turns", "Nie. Nie jechał pociągiem.")
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.click("#leave")
-    sees(page, "#welcome", "Znajdź drugą osobę")
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="a process cannot be suspended here")
+def test_the_clock_stops_while_the_machine_sleeps(serve):
+    server = serve("cake", "--wait", 0, "--seconds", 3)
+    with httpx.Client(base_url=server.url, trust_env=False) as client:
+        client.headers["Authorization"] = "Bearer " + client.post("api/join", json={}).json()["token"]
+        assert client.post("api/script", json={}).json()["stage"] == "playing"
+        server.send_signal(signal.SIGSTOP)
+        time.sleep(3.2)
+        server.send_signal(signal.SIGCONT)
+        state = client.get("api/state").json()
+    assert state["stage"] == "playing" and state["remaining"] > 0

@@ -40,7 +40,7 @@ def test_polish_without_accents(quest):
     done = quest("play", "arsen-pl", "--mode", "cooperative", input="jechal pociagiem?\n4\n")
     assert "Nie. Nie jechał pociągiem." in said(done)
     assert "Moskwa: to zła odpowiedź. To był strzał" in said(done)
-    assert "Rozwiązanie: Londyn. Punkty: Wasza para 0, Gra 1" in said(done)
+    assert "Londyn. Punkt dla gry: rozwiązanie było błędne. Punkty: Wasza para 0, Gra 1" in said(done)
 
 
 def test_odd_input_does_no_harm(quest):

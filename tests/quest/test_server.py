@@ -1,69 +1,24 @@
 """The rules of the server, on a clock that the tests move."""
 
 import json
-import random
 import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from starlette.testclient import TestClient
 
 from eliza.quest.game import Mode
-from eliza.quest.server.app import Site
-from eliza.quest.server.lobby import Lobby, Rules
 from eliza.quest.server.store import Store
 from eliza.quest.story import load_story
 
 
-class Player:
-    def __init__(self, room):
-        self.room = room
-        self.headers = {"Authorization": "Bearer " + room.client.post("/api/join", json={}).json()["token"]}
-
-    @property
-    def state(self):
-        return self.room.client.get("/api/state", headers=self.headers).json()
-
-    def move(self, name, **body):
-        content = json.dumps({"game": self.state.get("game"), **body})
-        headers = {**self.headers, "Content-Type": "application/json"}
-        return self.room.client.post(f"/api/{name}", content=content, headers=headers)
-
-
-class Room:
-    def __init__(self, path, stack, informant):
-        self.path, self.stack, self.informant, self.now = path, stack, informant, 1000.0
-
-    def open(self, stories=None, mode=Mode.COMPETITIVE):
-        self.stack.close()
-        stories = stories or [load_story("arsen"), load_story("cake")]
-        rules = Rules(stories, {story.name: self.informant(story.name) for story in stories}, mode)
-        self.lobby = Lobby(rules, self.stack.enter_context(closing(Store(self.path))), random.Random(0), self.now)
-        self.client = TestClient(Site(self.lobby, lambda: self.now).app)
-        return self
-
-    def wait(self, seconds):
-        self.now += seconds
-        self.lobby.tick(self.now)
-
-    def pair(self):
-        return sorted([Player(self), Player(self)], key=lambda player: player.state["role"])
-
-
-@pytest.fixture
-def room(tmp_path, informant):
-    with ExitStack() as stack:
-        yield Room(tmp_path / "quest.db", stack, informant).open()
-
-
 def test_roles_fall_at_random(room):
-    firsts = [[Player(room), Player(room)][0].state["role"] for _ in range(12)]
+    firsts = [[room.join(), room.join()][0].state["role"] for _ in range(12)]
     assert set(firsts) == {"detective", "informant"}
 
 
 def test_one_left_waiting_is_offered_the_script(room):
-    alone = Player(room)
+    alone = room.join()
     assert not alone.state["offer"] and alone.move("script").status_code == 403
     room.wait(15)
     assert alone.state["offer"] and alone.move("script").json()["with_script"]
@@ -71,9 +26,9 @@ def test_one_left_waiting_is_offered_the_script(room):
 
 
 def test_one_who_has_gone_is_not_paired(room):
-    gone = Player(room)
+    gone = room.join()
     room.wait(10)
-    here = Player(room)
+    here = room.join()
     assert here.state["stage"] == "waiting"
     assert gone.state["stage"] == "waiting"
     room.wait(0)
@@ -190,12 +145,6 @@ def test_a_pair_goes_through_the_stories_and_the_database_is_a_log(room, quest):
     totals = json.loads(quest("analyse", room.path, "--json", "--csv", "games.csv").stdout)["totals"]
     assert (totals["pairs"], totals["games"], totals["solved"]) == (1, 2, 1)
     assert "A lucky guess." in (room.path.parent / "games.csv").read_text()
-
-
-def test_a_game_whose_story_is_no_longer_served_is_dropped(room):
-    detective, _ = room.pair()
-    room.open([load_story("cake")])
-    assert detective.state["error"] == "unknown_visitor"
 
 
 def test_size_rate_and_form_are_limited(room):

@@ -173,6 +173,15 @@ def test_polish_has_every_wording():
     assert list(read_toml(STORIES / "languages" / "pl.toml").table("wording")) == list(load_language("en").wording)
 
 
+def test_an_older_language_file_is_read_and_its_gaps_are_named(quest, edited, tmp_path):
+    polish = (STORIES / "languages" / "pl.toml").read_text(encoding="utf-8")
+    older = polish.replace("\nloading = ", "\nsay_yes = ") + 'say_no = "Nie"\nchoose = "Wybierz"\n'
+    (tmp_path / "languages").mkdir()
+    (tmp_path / "languages" / "pl.toml").write_text(older, encoding="utf-8")
+    done = quest("check", edited("arsen-pl"))
+    assert done.exit_code == 0 and done.stderr.endswith("pl.toml lacks wording, so English is shown for: loading\n")
+
+
 def test_the_story_in_the_manual_can_be_played(quest, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "quest.md").read_text(encoding="utf-8")
     (tmp_path / "canary.toml").write_text(manual.split("```toml")[1].split("```")[0])

@@ -4,6 +4,7 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from eliza.quest.errors import QuestError
@@ -11,13 +12,15 @@ from eliza.quest.game import SCRIPT, Game, Mode, MoveError, new_game, new_id
 from eliza.quest.informant import Informant
 from eliza.quest.log import decode
 from eliza.quest.server.store import Pair, Store
-from eliza.quest.story import REFUSALS, Story
+from eliza.quest.server.visitor import Offer, Visitor
+from eliza.quest.story import Story
 
 MAX_VISITORS = 5_000
 HERE_SECONDS = 3  # a waiting visitor who has been away for longer is not paired
-AWAY_SECONDS = 30  # then the script stands in for an informant, and a partner is no longer waited for
-FORGET_WAITING_SECONDS = 600
-FORGET_PLAYER_SECONDS = 6 * 3600
+AWAY_SECONDS = 30  # then the script stands in for an informant, and the partner is offered a way on
+SLOW_SECONDS = 60  # the same offer, to one who has been ready for the next story for so long
+FORGET_SECONDS = 6 * 3600
+CLOCK_SECONDS = 1  # how often the clocks are saved, and so the most that a crash can give back to a game
 
 _log = logging.getLogger(__name__)
 
@@ -33,63 +36,84 @@ class Rules:
     offer_after: float = 15
 
 
-@dataclass
-class Visitor:
-    id: str
-    joined: float
-    seen: float
-    pair: str | None = None
-    watching: int = 0  # requests that are waiting for news
-
-    def away(self, now: float) -> float:
-        return 0 if self.watching else now - self.seen
-
-
 class Lobby:
     def __init__(self, rules: Rules, store: Store, rng: random.Random, now: float) -> None:
         self.rules, self._store, self._rng = rules, store, rng
         self.stories = {story.name: story for story in rules.stories}
         self.visitors: dict[str, Visitor] = {}
+        self.shelved: set[str] = set()  # players whose game waits for its story to be served again
         self.on_change: Callable[[str], None] = lambda visitor: None
         self._pairs: dict[str, Pair] = {}
         self._games: dict[str, Game] = {}  # the current one, by pair
-        for pair, record in store.pairs():
-            self._resume(pair, record, now)
+        self._clocks_saved = now
+        self._restore(now)
 
     def seat(self, visitor: Visitor) -> tuple[Pair, Game] | None:
         return (self._pairs[visitor.pair], self._games[visitor.pair]) if visitor.pair else None
 
-    def is_offered_script(self, visitor: Visitor, now: float) -> bool:
-        return visitor.pair is None and now - visitor.joined >= self.rules.offer_after
-
     def next_story(self, pair: Pair) -> Story | None:
-        return next((story for story in self.rules.stories if story.name not in pair.played), None)
+        return next((story for story in self.rules.stories if story.name not in (*pair.played, *pair.skipped)), None)
+
+    def offer(self, visitor: Visitor, now: float) -> Offer | None:
+        if (seat := self.seat(visitor)) is None:
+            return Offer.NOBODY if now - visitor.since >= self.rules.offer_after else None
+        pair, game = seat
+        if game.ending and self.next_story(pair) is None:
+            return Offer.FINISHED
+        if pair.informant == SCRIPT:
+            return Offer.SCRIPT
+        if pair.left:
+            return Offer.LEFT
+        if not self._is_present(pair.informant if visitor.id == pair.detective else pair.detective, pair, now):
+            return Offer.AWAY
+        return Offer.SLOW if visitor.id in pair.ready and now - visitor.since >= SLOW_SECONDS else None
 
     def join(self, name: str, now: float) -> Visitor:
         if len(self.visitors) >= MAX_VISITORS:
-            raise MoveError("full")
+            absent = [each for each in self.visitors.values() if each.pair is None and each.away(now) > AWAY_SECONDS]
+            if not absent:
+                raise MoveError("full")
+            self.leave(min(absent, key=lambda each: each.seen), now)
         visitor = self.visitors[name] = Visitor(name, now, now)
         self._match(now)
         return visitor
 
-    def accept_script(self, visitor: Visitor, now: float) -> None:
-        if visitor.pair is None:  # a partner may have come while the request was on its way
-            if not self.is_offered_script(visitor, now):
+    def accept_script(self, visitor: Visitor, game_id: str, now: float) -> None:
+        """A detective goes on through the pair's stories. Anyone else becomes a detective."""
+        seat, offer = self.seat(visitor), self.offer(visitor, now)
+        if seat is None:
+            if offer is None:
                 raise MoveError("not_yours")
-            self._start(Pair(new_id(), visitor.id, SCRIPT, ""), now)
+            self._pair_up(visitor, SCRIPT, now)
+        elif seat[1].id != game_id or offer is None:
+            return  # a partner came, or came back, while the request was on its way
+        elif visitor.id == seat[0].informant or offer is Offer.FINISHED:
+            self._unseat(visitor, now)
+            self._pair_up(visitor, SCRIPT, now)
+        elif seat[1].ending:
+            self._start_next(seat[0], now, alone=True)
 
-    def ask(self, visitor: Visitor, game_id: str, text: str, now: float) -> None:
+    def seek_partner(self, visitor: Visitor, game_id: str, now: float) -> None:
+        if (seat := self.seat(visitor)) and seat[1].id == game_id and self.offer(visitor, now):
+            self._unseat(visitor, now)
+            self._match(now)
+
+    def ask(self, visitor: Visitor, game_id: str, turn: int | None, text: str, now: float) -> None:
+        """A question that is sent again under its turn's number, because the response was lost, is asked once."""
         pair, game = self._own(visitor, game_id, "detective")
-        self._commit(pair, self._stand_in(pair, game.ask(text, now), now))
+        if not any(number == turn and each.text == text for number, each in enumerate(game.turns)):
+            self._commit(pair, self._stand_in(pair, game.ask(text, now), now))
 
     def reply(self, visitor: Visitor, game_id: str, turn: int, reading: str, yes: bool | None, now: float) -> None:
         pair, game = self._own(visitor, game_id, "informant")
         if turn != len(game.turns) - 1:
             raise MoveError("nothing_asked")
         game = game.reply(self.stories[game.story], reading, now, by=visitor.id, yes=yes)
-        if reading in REFUSALS and self.rules.informants[game.story].read(game.turns[-1].text) not in REFUSALS:
-            game = game.evade()
-        self._commit(pair, game)
+        self._commit(pair, game.review(self.rules.informants[game.story].read(game.turns[-1].text)))
+
+    def dispute(self, visitor: Visitor, game_id: str, turn: int, disputed: bool) -> None:
+        pair, game = self._own(visitor, game_id, "detective")
+        self._commit(pair, game.dispute(turn, disputed))
 
     def accuse(self, visitor: Visitor, game_id: str, answer: str, now: float) -> None:
         pair, game = self._own(visitor, game_id, "detective")
@@ -104,17 +128,12 @@ class Lobby:
         if not game.ending:
             raise MoveError("not_over")
         self._commit(replace(pair, ready=tuple({*pair.ready, visitor.id})), game)
+        visitor.since = now
         self._advance(self._pairs[pair.id], now)
 
     def leave(self, visitor: Visitor, now: float) -> None:
-        """The script takes over from an informant. Without its detective, the game is over."""
-        if seat := self.seat(visitor):
-            pair, game = replace(seat[0], left=(*seat[0].left, visitor.id)), seat[1]
-            if visitor.id == pair.detective and not game.ending:
-                game = game.stop(now)
-            self._commit(pair, self._stand_in(pair, game, now))
+        self._unseat(visitor, now)
         del self.visitors[visitor.id]
-        self.on_change(visitor.id)
 
     def tick(self, now: float) -> None:
         """Everything that the passing of time brings about."""
@@ -122,25 +141,63 @@ class Lobby:
             self._advance(pair, now)
         for visitor in list(self.visitors.values()):
             playing = (seat := self.seat(visitor)) and not seat[1].ending
-            if not playing and visitor.away(now) > (FORGET_PLAYER_SECONDS if seat else FORGET_WAITING_SECONDS):
+            if not playing and visitor.away(now) > FORGET_SECONDS:
                 self.leave(visitor, now)
+            elif (offer := self.offer(visitor, now)) != visitor.offered:
+                visitor.offered = offer
+                self.on_change(visitor.id)
         self._match(now)
+        if now - self._clocks_saved >= CLOCK_SECONDS:
+            self._store.save_clocks({game.id: game.elapsed(now) for game in self._games.values() if not game.ending})
+            self._clocks_saved = now
 
-    def _resume(self, pair: Pair, record: str, now: float) -> None:
-        try:
-            _, game = decode(record, f"{self._store.path}: game {pair.game}", self.stories.get)
-        except QuestError:
-            _log.warning("Game %s is kept but not resumed: its story has changed or is no longer served", pair.game)
-            self._store.save(replace(pair, left=(pair.detective, pair.informant)))
-            return
-        self._pairs[pair.id], self._games[pair.id] = pair, game
-        self.visitors |= {player: Visitor(player, now, now, pair.id) for player in pair.players}
+    def excuse(self, since: float, now: float) -> None:
+        """Nobody could play in this spell, so it counts neither on a clock nor as absence."""
+        self._games = {pair: game.resume(game.elapsed(since), now) for pair, game in self._games.items()}
+        for visitor in self.visitors.values():
+            visitor.seen = min(visitor.seen + now - since, now)
+            self.on_change(visitor.id)
+
+    def _restore(self, now: float) -> None:
+        """A pair whose story is not served is left in the database as it is, with its clock stopped."""
+        for pair, record, elapsed in self._store.pairs():
+            try:
+                _, game = decode(record, f"game {pair.game}", self.stories.get)
+            except QuestError:
+                self.shelved.update(pair.players)
+                continue
+            self._pairs[pair.id], self._games[pair.id] = pair, game.resume(elapsed, now)
+            self.visitors |= {player: Visitor(player, now, now, pair.id) for player in pair.players}
+        for record in self._store.games_of_seated():
+            with suppress(QuestError):
+                self._remember(decode(record, "", self.stories.get)[1])
+        if self.shelved:
+            _log.warning("Players whose game is kept until its story is served again, unchanged: %d", len(self.shelved))
 
     def _match(self, now: float) -> None:
         waiting = [each for each in self.visitors.values() if each.pair is None and each.away(now) <= HERE_SECONDS]
         self._rng.shuffle(waiting)
         for detective, informant in zip(waiting[::2], waiting[1::2], strict=False):
-            self._start(Pair(new_id(), detective.id, informant.id, ""), now)
+            self._pair_up(detective, informant.id, now)
+
+    def _pair_up(self, detective: Visitor, informant: str, now: float) -> None:
+        """A detective meets no story twice, until there is no other left."""
+        known = tuple(detective.games) if len(detective.games) < len(self.stories) else ()
+        self._start(Pair(new_id(), detective.id, informant, "", skipped=known), now)
+
+    def _unseat(self, visitor: Visitor, now: float) -> None:
+        """The script takes over from an informant. Without its detective, the game is over."""
+        if seat := self.seat(visitor):
+            pair, game = replace(seat[0], left=(*seat[0].left, visitor.id)), seat[1]
+            if not game.ending:
+                if visitor.id == pair.informant:
+                    game = replace(game, deserted=self._is_present(pair.detective, pair, now))
+                else:
+                    vanished = pair.informant in pair.players and not self._is_present(pair.informant, pair, now)
+                    game = replace(game, deserted=game.deserted or vanished).stop(now)
+            self._commit(pair, self._stand_in(pair, game, now))
+        visitor.pair, visitor.since = None, now
+        self.on_change(visitor.id)
 
     def _advance(self, pair: Pair, now: float) -> None:
         game = self._games[pair.id]
@@ -149,24 +206,31 @@ class Lobby:
             if later is not game:
                 self._commit(pair, later)
         elif pair.detective in pair.ready and pair.detective in pair.players and self.next_story(pair):
-            if pair.informant in pair.players and pair.informant not in pair.ready:
-                if self._has_informant(pair, now):
-                    return
-                self.leave(self.visitors[pair.informant], now)
-            informant = pair.informant if pair.informant in self._pairs[pair.id].players else SCRIPT
-            self._start(replace(pair, informant=informant, points=total_points(pair, game), ready=(), left=()), now)
+            alone = not self._is_present(pair.informant, pair, now)
+            if alone or pair.informant in pair.ready:
+                self._start_next(pair, now, alone=alone)
+
+    def _start_next(self, pair: Pair, now: float, *, alone: bool) -> None:
+        """An informant who is left behind keeps the last result before them, in a pair of their own."""
+        game = self._games[pair.id]
+        following = replace(pair, points=total_points(pair, game), ready=(), left=())
+        self._start(replace(following, informant=SCRIPT) if alone else following, now)
+        if alone and pair.informant in pair.players:
+            self.visitors[pair.informant].pair = None  # in case their seat cannot be saved
+            self._commit(replace(pair, id=new_id(), ready=(), left=(pair.detective,)), game)
 
     def _start(self, pair: Pair, now: float) -> None:
         story = self.next_story(pair)
         assert story is not None
         game = new_game(story, pair.id, pair.detective, pair.informant, self.rules.mode, self.rules.seconds, now)
+        game = replace(game, replay=story.name in self.visitors[pair.detective].games)
         self._commit(replace(pair, game=game.id, played=(*pair.played, story.name)), game)
 
-    def _has_informant(self, pair: Pair, now: float) -> bool:
-        return pair.informant in pair.players and self.visitors[pair.informant].away(now) <= AWAY_SECONDS
+    def _is_present(self, player: str, pair: Pair, now: float) -> bool:
+        return player in pair.players and self.visitors[player].away(now) <= AWAY_SECONDS
 
     def _stand_in(self, pair: Pair, game: Game, now: float) -> Game:
-        if game.pending is None or game.remaining(now) <= 0 or self._has_informant(pair, now):
+        if game.pending is None or game.remaining(now) <= 0 or self._is_present(pair.informant, pair, now):
             return game
         return game.reply(self.stories[game.story], self.rules.informants[game.story].read(game.pending.text), now)
 
@@ -179,6 +243,7 @@ class Lobby:
 
     def _commit(self, pair: Pair, game: Game) -> None:
         self._store.save(pair, game)
+        self._remember(game)
         if pair.players:
             self._pairs[pair.id], self._games[pair.id] = pair, game
         else:
@@ -186,6 +251,11 @@ class Lobby:
         for player in pair.players:
             self.visitors[player].pair = pair.id
             self.on_change(player)
+
+    def _remember(self, game: Game) -> None:
+        for player in (game.detective, game.informant):
+            if visitor := self.visitors.get(player):
+                visitor.remember(game)
 
 
 def role_of(visitor: Visitor, pair: Pair) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from eliza.quest.errors import QuestError
 from eliza.quest.game import SCRIPT, Game
 from eliza.quest.log import encode
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = 0x51476E31  # marks the file as ours
 
 
@@ -28,6 +28,7 @@ class Pair:
     points: tuple[tuple[str, int], ...] = ()  # from the games before the current one
     ready: tuple[str, ...] = ()  # players who want the next story
     left: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()  # stories that the detective knew before the pair met
 
     @property
     def players(self) -> list[str]:
@@ -53,20 +54,39 @@ class Store:
         self._lock.close()
         Path(f"{self.path}-lock").unlink(missing_ok=True)
 
-    def pairs(self) -> Iterator[tuple[Pair, str]]:
-        """Each pair that has not broken up, with the record of its current game."""
-        query = "SELECT pairs.record, games.record FROM pairs JOIN games ON games.id = pairs.game"
-        for pair, game in self._database.execute(query).fetchall():
-            yield Pair(**{key: _frozen(value) for key, value in json.loads(pair).items()}), game
+    def pairs(self) -> Iterator[tuple[Pair, str, float]]:
+        """Each pair that has not broken up, with the record of its current game and the last reading of its clock."""
+        query = """
+            SELECT pairs.record, games.record, coalesce(elapsed, 0)
+            FROM pairs JOIN games ON games.id = pairs.game LEFT JOIN clocks ON clocks.game = pairs.game"""
+        for pair, game, elapsed in self._database.execute(query).fetchall():
+            yield Pair(**{key: _frozen(value) for key, value in json.loads(pair).items()}), game, elapsed
 
-    def save(self, pair: Pair, game: Game | None = None) -> None:
+    def games_of_seated(self) -> list[str]:
+        """The record of each game of those who are in a pair, the oldest first."""
+        query = """
+            WITH seated AS (
+                SELECT value FROM pairs, json_each(record) WHERE key IN ('detective', 'informant') AND value != ?)
+            SELECT record FROM games
+            WHERE json_valid(record)
+                AND (json_extract(record, '$.detective') IN seated OR json_extract(record, '$.informant') IN seated)
+            ORDER BY rowid"""
+        return [record for (record,) in self._database.execute(query, (SCRIPT,))]
+
+    def save_clocks(self, elapsed: Mapping[str, float]) -> None:
+        """How far each running game has got, so that a server which is killed knows when it stopped."""
+        with self._database as database:
+            database.executemany("REPLACE INTO clocks VALUES (?, ?)", elapsed.items())
+
+    def save(self, pair: Pair, game: Game) -> None:
         """One transaction. A pair that everyone has left is removed; games are kept for ever."""
         with self._database as database:
-            if game:
-                database.execute(
-                    "INSERT INTO games VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
-                    (game.id, encode(game)),
-                )
+            database.execute(
+                "INSERT INTO games VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
+                (game.id, encode(game)),
+            )
+            if game.ending:
+                database.execute("DELETE FROM clocks WHERE game = ?", (game.id,))
             if pair.players:
                 database.execute("REPLACE INTO pairs VALUES (?, ?, ?)", (pair.id, pair.game, json.dumps(asdict(pair))))
             else:
@@ -79,15 +99,22 @@ class Store:
             for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
         )
         if not tables:
+            version = 1
             database.executescript(f"""
                 BEGIN;
                 PRAGMA application_id = {_APPLICATION};
-                PRAGMA user_version = {FORMAT};
+                PRAGMA user_version = {version};
                 CREATE TABLE games (id TEXT PRIMARY KEY, record TEXT NOT NULL);
                 CREATE TABLE pairs (id TEXT PRIMARY KEY, game TEXT NOT NULL, record TEXT NOT NULL);
                 COMMIT;""")
         elif application != _APPLICATION:
             raise QuestError(f"{self.path}: another program's database, so it is left as it is")
+        if version == 1:
+            database.executescript("""
+                BEGIN;
+                PRAGMA user_version = 2;
+                CREATE TABLE clocks (game TEXT PRIMARY KEY, elapsed REAL NOT NULL);
+                COMMIT;""")
         elif version != FORMAT:
             raise QuestError(f"{self.path}: this version of eliza-evolve reads format {FORMAT}, not {version}")
         database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
