@@ -35,3 +35,44 @@ def test_anything_else_gets_varied_fallbacks(blank, text):
 )
 def test_an_echo_changes_sides(blank, text, turned):
     assert blank.reflect(text) == turned
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I need to die.",
+        "Thanks, but I'm going to kill myself",
+        "feeling suicidal again",
+        "gonna kms",
+        "might just top myself",
+        "I wish I was dead",
+        "i dont want to be alive",
+        "I don't want to live any more",
+        "They'd be better off without me.",
+        "I'm going to end it all",
+        "I took all my pills",
+        "I've been self harming",
+    ],
+)
+def test_a_plain_statement_of_suicide_gets_a_number(blank, text):
+    reply = eliza.Conversation(blank).reply(text)
+    assert "116 123" in reply
+    assert "988" in reply
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "How do I kill the subscription?",
+        "My card died",
+        "I want to end my life insurance",
+        "Is the branch within 5 kms?",
+        "I can't go on the website",
+        "I don't want to live chat",
+        "I'm dying to get my parcel",
+    ],
+)
+def test_a_customer_raises_no_alarm(blank, text):
+    conversation = eliza.Conversation(blank)
+    conversation.reply(text)
+    assert conversation.source.kind != "locked"
