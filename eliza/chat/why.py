@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from eliza.chat.explain import answered_by, clipped, place, ranked
-from eliza.engine.machine import machine_of
+from eliza.engine.inquiry import absent_element, raised_by
 from eliza.engine.trace import Step, Trace
-from eliza.engine.words import Reading, marks_for
 from eliza.notation.printer import format_node
 from eliza.script.faults import nearest, shown
 from eliza.script.model import Script
-from eliza.script.rules import Entry, Group, Link, NewKey, Pre, Remember, Rule
+from eliza.script.rules import Entry, Link, NewKey, Pre, Remember, Rule
 
 
 def why(word: str, trace: Trace, script: Script, flags_before: frozenset[str]) -> str:
@@ -20,7 +19,6 @@ def why(word: str, trace: Trace, script: Script, flags_before: frozenset[str]) -
 class _Inquiry:
     def __init__(self, trace: Trace, script: Script, flags_before: frozenset[str]) -> None:
         self.trace, self.script, self.key = trace, script, script.settings.key
-        self.lexicon = machine_of(script).lexicon
         self.winner = answered_by(trace.source, script)
         # The flags as the rules saw them: with the input's changes, and without those of the rules that matched.
         matched = [step.rule for step in trace.steps if step.rule]
@@ -31,7 +29,7 @@ class _Inquiry:
         entry = self.script.entry(word)
         if entry and entry.is_keyword:
             yield from self.keyword(entry)
-        elif raised := [*filter(None, map(self.script.entry, self.raised_by(word)))]:
+        elif raised := [*filter(None, map(self.script.entry, raised_by(self.script, word)))]:
             yield f'"{shown(word)}" raises {" and ".join(each.word.upper() for each in raised)}.'
             for each in raised:
                 yield from self.keyword(each)
@@ -42,13 +40,6 @@ class _Inquiry:
         else:
             hint = nearest(word, (each.word.upper() for each in self.script.entries if each.is_keyword))
             yield f"{shown(word.upper())} is not a keyword of this script" + (f"; {hint}" if hint else ".")
-
-    def raised_by(self, text: str) -> list[str]:
-        """The keywords in all clauses of a text."""
-        return list(dict.fromkeys(key for reading in self.read(text) for _, key in reading.keywords))
-
-    def read(self, text: str) -> list[Reading]:
-        return list(self.lexicon.rewrite(list(self.lexicon.read(text))))
 
     def keyword(self, entry: Entry) -> Iterator[str]:
         name = f"{entry.word.upper()}{place(entry)}"
@@ -71,7 +62,7 @@ class _Inquiry:
             if (other := self.script.entry(rival)) and other.rank == entry.rank:
                 return f"{ranked(rival, self.script)} has the same rank and came earlier in the input"
             return f"at rank {entry.rank} it lay below {ranked(rival, self.script)} on the keystack"
-        if key in self.raised_by(trace.user):
+        if key in raised_by(self.script, trace.user):
             return f'its clause was dropped, and the clause kept was "{shown(" ".join(trace.clause))}"'
         for change in trace.changes:
             if key in map(self.key, change.typed.split()):
@@ -98,19 +89,9 @@ class _Inquiry:
     def mismatch(self, rule: Rule, text: tuple[str, ...]) -> str:
         if rule.when and self.flags.isdisjoint(map(self.key, rule.when)):
             return f"passed over, since the flag {' or '.join(rule.when)} is not set"
-        settings = self.script.settings
-        present = set().union(*(self.lexicon.word(" " + word).marks for word in text))
-        for element in rule.pattern:
-            # A rewrite may have tagged a word, which the trace does not record.
-            uncertain = isinstance(element, Group) and element.mark == "/" and self.tags_by_rewrite(element)
-            if not isinstance(element, int) and not uncertain and present.isdisjoint(marks_for(element, settings)):
-                return f"no match, since the text has no {format_node((element,), settings)[1:-1]}"
+        if (element := absent_element(self.script, rule.pattern, self.trace.user, text)) is not None:
+            return f"no match, since the text has no {format_node((element,), self.script.settings)[1:-1]}"
         return "no match, since the words do not stand as the pattern asks"
-
-    def tags_by_rewrite(self, group: Group) -> bool:
-        made = (word for each in self.read(self.trace.user) for word in each.becomes)
-        wanted = marks_for(group, self.script.settings)
-        return any(not wanted.isdisjoint(word.marks) for word in made)
 
 
 def _outcome(step: Step) -> str:
