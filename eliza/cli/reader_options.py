@@ -19,6 +19,7 @@ _OPTIONS = (
     click.option("--user-column", metavar="COLUMN", help="One exchange a row: the column of the user's words."),
     click.option("--reply-column", metavar="COLUMN", help="One exchange a row: the column of the reply."),
     click.option("--conversation-column", metavar="COLUMN", help="The column that tells conversations apart."),
+    click.option("--messages", metavar="KEYS", help="In JSON or YAML: the way to the messages, such as data.turns."),
     click.option("--no-header", is_flag=True, help="Tables have no header: give columns by number, from 1."),
     click.option(
         "--blank-lines",

@@ -7,8 +7,8 @@ import click
 
 from eliza.cli.reader_options import reader_options, warn
 from eliza.corpus import ReadOptions, Transcript
-from eliza.corpus.account import Account, lines, listed
 from eliza.corpus.reader import read_all
+from eliza.corpus.reading import Reading, listed, tallies
 from eliza.corpus.saved import json_line, record_of
 from eliza.terminal import printable
 
@@ -20,35 +20,29 @@ from eliza.terminal import printable
 def command(paths: tuple[str, ...], summary: bool, reading: ReadOptions) -> None:
     """Print the exchanges that are found in transcripts.
 
-    Each FILE is labelled text, CSV, TSV, xlsx, JSON or JSON Lines, a folder of them, or a name such as english. The
-    output is one {"conversation", "user", "reply"} object a line: exactly what score, evolve and test would read.
+    Each FILE is labelled text, a table, JSON, subtitles, an app's export, a folder or zip of them, or a name such as
+    english. The output is one {"conversation", "user", "reply"} object a line: what score, evolve and test would read.
     """
-    account = Account()
-    transcripts = read_all(paths, reading, account)
+    account = Reading(reading)
+    transcripts = read_all(paths, account)
     if summary:
         click.echo(printable("\n".join(_summary(transcripts, account))))
-        return
-    for transcript in transcripts:
-        for exchange in transcript.exchanges:  # as bytes, because JSON is UTF-8 whatever the locale
-            sys.stdout.buffer.write(json_line({"conversation": transcript.name} | record_of(exchange)).encode() + b"\n")
-    sys.stdout.flush()
-    for line in account.warnings():
+    else:
+        for talk in transcripts:
+            sys.stdout.writelines(json_line({"conversation": talk.name} | record_of(e)) + "\n" for e in talk.exchanges)
+        sys.stdout.flush()
+    for line in account.taken_for() if summary else account.notes():
         warn(line)
 
 
-def _summary(transcripts: list[Transcript], account: Account) -> Iterator[str]:
-    exchanges = [exchange for transcript in transcripts for exchange in transcript.exchanges]
-    yield f"files: {account.files}"
+def _summary(transcripts: list[Transcript], reading: Reading) -> Iterator[str]:
+    yield f"files: {len(reading.files)}"
     yield f"conversations: {len(transcripts)}"
-    yield f"exchanges: {len(exchanges)}"
-    if taught := sum(exchange.taught for exchange in exchanges):
+    yield f"exchanges: {reading.exchanges}"
+    if taught := sum(exchange.taught for transcript in transcripts for exchange in transcript.exchanges):
         yield f"taught: {taught}"
-    for side, speakers in (("user", account.users), ("bot", account.bots)):
-        if speakers:
-            yield f"{side}: {listed(name for name, _ in speakers.most_common())}"
-    skipped = [*account.passed_over, *lines(account.skipped), *lines(account.routine)]
-    yield "skipped:" if skipped else "skipped: nothing"
-    yield from (f"  {line}" for line in skipped)
-    if account.assumed:
-        yield "assumed:"
-        yield from (f"  {line}" for line in lines(account.assumed))
+    yield from (f"{side}: {listed(dict(who.most_common()))}" for side, who in reading.speakers.items() if who)
+    skipped = [*tallies(reading.skipped), *tallies(reading.routine)]
+    yield "\n  ".join(["skipped:", *skipped]) if skipped else "skipped: nothing"
+    if assumed := [*reading.notices, *tallies(reading.assumed)]:
+        yield "\n  ".join(["assumed:", *assumed])

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from eliza.corpus.columns import HEADER_WITHIN, Row, is_header
-from eliza.corpus.model import ReadOptions, TranscriptError
+from eliza.corpus.columns import HEADER_WITHIN, is_header
+from eliza.corpus.model import Placed, ReadOptions, Row, TranscriptError
 from eliza.corpus.names import exact_role
 
 _SEPARATORS = "\t;,|"
-_DECLARATION = re.compile(r'"?sep=([^\n"\w])"?[,;\t]*\n', re.IGNORECASE)  # Excel's first line
+_DECLARATION = re.compile(r'"?sep=([^\n"\w ])"?[,;\t]*\n', re.IGNORECASE)  # Excel's first line
 _LABEL = re.compile(r"[^:]{0,60}[^\d\s:] ?:(?!//)")
 
 
@@ -24,7 +24,8 @@ def is_table(text: str, options: ReadOptions) -> bool:
     for separator in _SEPARATORS:
         rows = _head(text, separator)
         for index, cells in enumerate(rows[:10]):
-            if ":" not in cells[0] and is_header(cells, options) and 2 * _width_share(rows[index:], len(cells)) > 1:
+            as_wide = [len(row) == len(cells) for row in rows[index:]]
+            if ":" not in cells[0] and is_header(cells, options) and 2 * sum(as_wide) > len(as_wide):
                 return True
     rows = _head(text, "\t")
     tabbed = [row for row in rows if len(row) > 1 and row[0] and not any(map(_LABEL.match, row[:-1]))]
@@ -38,26 +39,25 @@ def is_labelled(text: str) -> bool:
     return 3 * sum(bool(label and exact_role(label[1])) for label in labels) > len(lines)
 
 
-def unquoted(text: str) -> str:
+def unquoted(lines: list[Placed]) -> list[Placed]:
     """A spreadsheet with one column puts quotes round the lines that hold a separator."""
-    return re.sub(r'(?m)^"(.*)"$', lambda line: line[1].replace('""', '"'), text)
+    return [(place, re.sub(r'^"(.*)"$', lambda line: line[1].replace('""', '"'), text)) for place, text in lines]
 
 
-def delimited_rows(text: str, name: str, options: ReadOptions) -> list[Row]:
+def rows_of(text: str, name: str, options: ReadOptions) -> list[Row]:
     if declared := _DECLARATION.match(text):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda separator: _fit(_head(text, separator), options))
     try:
-        return list(_rows(text, name, separator, quoted=True))
+        return list(_rows(text, name, separator))
     except TranscriptError:
+        unspaced = re.sub(f'(?<=") +(?=[{re.escape(separator)}\n]|\\Z)', "", text)
         with suppress(TranscriptError):  # in a file typed by hand, spaces may follow a closing quote
-            return list(
-                _rows(re.sub(f'(?<=") +(?=[{re.escape(separator)}\n]|\\Z)', "", text), name, separator, quoted=True)
-            )
+            return list(_rows(unspaced, name, separator))
         if separator != "\t" or re.search(r'(^|\t)"[^"\t\n]*"(\t|$)', text[:4096], re.MULTILINE):
             raise
-        return list(_rows(text, name, separator, quoted=False))  # many programs write TSV with no quoting
+        return list(_rows(text, name, separator, quote=None))  # many programs write TSV with no quoting
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
@@ -67,34 +67,21 @@ def _head(text: str, separator: str) -> list[list[str]]:
     return []
 
 
-def _width_share(rows: list[list[str]], width: int) -> float:
-    return sum(len(row) == width for row in rows) / len(rows)
-
-
 def _fit(rows: list[list[str]], options: ReadOptions) -> tuple[bool, int]:
     """The right separator reveals a header, and the most rows of one width."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return any(is_header(row, options) for row in rows), max(widths.values(), default=0)
 
 
-def _rows(text: str, name: str, separator: str, *, quoted: bool) -> Iterator[Row]:
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=separator != " ",
-        strict=True,
-    )
+def _rows(text: str, name: str, separator: str, quote: str | None = '"') -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
             yield Row(f"{name}:{line}", cells)
             line = reader.line_num + 1
     except csv.Error as error:
+        cause = 'a double quote is not closed, or text follows it. Inside a quoted cell, write each " as ""'
         if "field limit" in str(error):
-            cause = (
-                f"a cell is longer than the limit of {csv.field_size_limit():,} characters, or a quote is not closed"
-            )
-        else:
-            cause = 'a double quote is not closed, or text follows it. Inside a quoted cell, write each " as ""'
+            cause = f"a cell is longer than the limit of {csv.field_size_limit():,} characters, or a quote is open"
         raise TranscriptError(f"{name}:{line}: {cause}.") from error

@@ -1,4 +1,4 @@
-"""The text of JSON and JSON Lines alike: a run of values, each with the place where it starts."""
+"""The values in JSON, JSON Lines and YAML, each with the place where it starts. A key may not stand twice."""
 
 import json
 import re
@@ -6,21 +6,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from eliza.corpus.account import listed
-from eliza.corpus.columns import column_name, side_of
-from eliza.corpus.model import ReadOptions, TranscriptError
-from eliza.corpus.names import SPEAKER_COLUMNS, Role, exact_role, plain
+from eliza.corpus.model import NoDialogueError, Placed, TranscriptError
+from eliza.corpus.reading import listed
 
-_SPACE = re.compile(r"\s*")
-_MEMBER = re.compile(r'("([^"\\\n]{1,40})" ?: ?")(?:([^"\\\n]{1,40})")?')
-_PAIR = re.compile(r'(?:\[\s*)?\[\s*"([^"\\]*)(?:[^"\\]|\\.)*+",\s*"(?:[^"\\]|\\.)*+("\s*\])')
-_SAMPLE = 65_536  # characters
+_START = re.compile(r"\S")
 
 
-def json_values(text: str, name: str) -> Iterator[tuple[str, Any]]:
+def json_values(text: str, name: str) -> Iterator[Placed]:
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
     line, counted, end = 1, 0, 0
-    while (start := _skip_space(text, end)) < len(text):
+    while found := _START.search(text, end):
+        start = found.start()
         line, counted = line + text.count("\n", counted, start), start
         try:
             value, end = decoder.raw_decode(text, start)
@@ -35,25 +31,22 @@ def json_values(text: str, name: str) -> Iterator[tuple[str, Any]]:
         yield f"{name}:{line}", value
 
 
-def count_replies(text: str, options: ReadOptions) -> int:
-    """How often the text repeats what marks a reply near its start. It is not parsed, so a limit can act at once."""
-    marks = set()
-    for member in _MEMBER.finditer(text, 0, _SAMPLE):
-        key, value = column_name(member[2]), member[3] or ""
-        if key == column_name(options.reply_column) if options.reply_column else side_of(key) is Role.BOT:
-            marks.add(member[1])
-        elif key in SPEAKER_COLUMNS and (
-            plain(value) in map(plain, options.bot) if options.bot else exact_role(value) is Role.BOT
-        ):
-            marks.add(member[0])
-    if (pair := _PAIR.match(text[:_SAMPLE].lstrip())) and not exact_role(pair[1]):
-        marks.add(pair[2])
-    return max(map(text.count, sorted(marks)[:10]), default=0)
+def yaml_value(text: str, name: str) -> Any:
+    """Every scalar is text, so that the reply `No` is not False. Aliases, which can swell without end, are refused."""
+    import yaml
 
+    class Loader(yaml.BaseLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+            return _without_repeats([(str(key), value) for key, value in self.construct_pairs(node, deep)])
 
-def _skip_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
+    try:
+        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, Loader)):
+            raise ValueError("it has an alias, such as *name")
+        documents = list(yaml.load_all(text, Loader))
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+        raise NoDialogueError(f"{name}{line}: cannot be read as YAML: {getattr(error, 'problem', error)}") from error
+    return documents[0] if len(documents) == 1 else documents
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

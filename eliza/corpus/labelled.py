@@ -1,30 +1,23 @@
 """Labelled text: `Client: …` and `Therapist: …`, among titles, timestamps and wrapped lines."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 from statistics import median, mode
+from typing import NamedTuple
 
-from eliza.corpus.account import Account
-from eliza.corpus.exports import undressed
+from eliza.corpus import names
 from eliza.corpus.lines import Kind, Line, is_name, read_line
-from eliza.corpus.model import NoDialogueError, ReadOptions
-from eliza.corpus.names import (
-    GREETINGS,
-    NOT_SPEAKERS,
-    TITLE_FIELDS,
-    Role,
-    exact_role,
-    plain,
-    roles_of_initials,
-    unnumbered,
-)
-from eliza.corpus.turns import Dialogue, Turn, exchanges_of
+from eliza.corpus.model import Dialogue, NoDialogueError, Placed, Turn
+from eliza.corpus.names import Role, exact_role, plain, unnumbered
+from eliza.corpus.reading import Reading
+from eliza.corpus.turns import dialogue_of
+
+_LINE_NUMBER = re.compile(r"^\s*([0-9]{1,6})(?:\s+|$)")
 
 
-@dataclass
-class _Speech:
+class _Speech(NamedTuple):
     """A turn while its lines are gathered."""
 
     speaker: str
@@ -33,35 +26,29 @@ class _Speech:
     gap: int  # the blank lines before it
 
 
-def numbered_lines(text: str, name: str) -> Iterator[tuple[str, str]]:
-    return ((f"{name}:{number}", line) for number, line in enumerate(text.split("\n"), 1))
+def read_labelled(placed: list[Placed], name: str, reading: Reading) -> Iterator[Dialogue]:
+    """Where nearly every line starts with the next number, as in a transcript made for citing, the numbers go."""
+    filled = [text for _, text in placed[:200] if text.strip()]
+    numbers = [int(found[1]) for found in map(_LINE_NUMBER.match, filled) if found]
+    if (steps := sum(number == above + 1 for above, number in pairwise(numbers))) > 2 and 3 * steps >= 2 * len(filled):
+        placed = [(place, _LINE_NUMBER.sub("", text)) for place, text in placed]
+    return read_lines(_without_cast_lists(_in_usual_form([read_line(*line) for line in placed])), name, reading)
 
 
-def read_labelled(
-    placed: Iterable[tuple[str, str]], name: str, options: ReadOptions, account: Account
-) -> Iterator[Dialogue]:
-    """The conversations in lines of text, each of which comes after its place."""
-    lines = [read_line(*line) for line in undressed(placed, account)]
-    lines = _without_cast_lists(_in_usual_form(_without_cue_numbers(lines)))
-    sections = _sections(lines, _speakers(lines, options), account)
-    _note_stray_speakers([speech for section in sections for speech in section], account)
-    if not sections:
-        raise NoDialogueError(
-            f'{name}: found no conversation. Each turn should start with its speaker, as in "User: hi".'
-        )
-    if all(len(section) == 1 for section in sections):  # the rules stand between turns
-        sections = [[speech for section in sections for speech in section]]
-    for conversation in (
-        sections if len(sections) > 1 and not options.blank_lines else _blocks(sections, options, account)
-    ):
-        turns = [Turn(s.speaker, " ".join(filter(None, s.parts)), s.place) for s in conversation]
-        yield Dialogue("", exchanges_of(turns, options, account))
-
-
-def _without_cue_numbers(lines: list[Line]) -> list[Line]:
-    """Subtitle files number each cue on the line above its times."""
-    cues = {line for line, below in pairwise(lines) if below.kind is Kind.TIME and "-->" in below.text}
-    return [line for line in lines if line not in cues or line.kind is not Kind.TEXT or " " in line.text]
+def read_lines(lines: list[Line], name: str, reading: Reading) -> Iterator[Dialogue]:
+    sections = _sections(lines, _speakers(lines, reading), reading)
+    turns = [speech for section in sections for speech in section]
+    if not turns:
+        raise NoDialogueError(f'{name}: found no conversation. A turn starts with its speaker, as in "User: hi".')
+    counts = Counter(unnumbered(turn.speaker) for turn in turns)
+    usual = {exact_role(label) for label, count in counts.items() if count > 2} & {Role.USER, Role.BOT}
+    for turn in turns:  # a lone `Doctor:` among many a `Therapist:` may be a wrapped line
+        if counts[unnumbered(turn.speaker)] == 1 and exact_role(turn.speaker) in usual:
+            reading.assume("labels that stand only once, read as speakers", turn.place)
+    if len(sections) == len(turns):  # the rules stand between turns
+        sections = [turns]
+    for talk in sections if len(sections) > 1 and not reading.options.blank_lines else _blocks(sections, reading):
+        yield dialogue_of([Turn(s.speaker, " ".join(filter(None, s.parts)), s.place) for s in talk], reading)
 
 
 def _in_usual_form(lines: list[Line]) -> list[Line]:
@@ -102,27 +89,23 @@ def _without_cast_lists(lines: list[Line]) -> list[Line]:
 
 
 def _may_be_in_header(line: Line) -> bool:
-    return not line.label or _is_title_field(line) or _names_somebody(line.speech)
-
-
-def _names_somebody(speech: str) -> bool:
-    """`Dr van Dijk` does; `Hello Anna`, `I am Anna` and `I SEE` do not."""
-    if not is_name(speech) or speech[-1] in ".?!" or speech.isupper() or not speech[0].isalpha():
-        return False
-    words = speech.split()
-    in_capitals = all(not word.islower() or word in ("van", "von", "de", "der", "ap") for word in words)
-    return in_capitals and plain(words[0]) not in GREETINGS and "'" not in words[0][1:3]
+    """A label may name somebody there, such as `Dr van Dijk`, but not `Hello Anna`, `I am Anna` or `I SEE`."""
+    name = re.sub(" (van|von|de|der|ap)(?= )", "", line.speech)
+    named = is_name(name) and name[0].isalpha() and name[-1] not in ".?!" and not (name.isupper() or "'" in name[1:3])
+    in_capitals = named and not any(map(str.islower, name.split())) and plain(name.split()[0]) not in names.GREETINGS
+    return not line.label or _is_title_field(line) or in_capitals
 
 
 def _is_title_field(line: Line) -> bool:
-    return plain(line.label) in TITLE_FIELDS
+    return plain(line.label) in names.TITLE_FIELDS
 
 
-def _speakers(lines: list[Line], options: ReadOptions) -> set[str]:
+def _speakers(lines: list[Line], reading: Reading) -> set[str]:
     """The labels that are speakers, and not words that happen to stand before a colon on a wrapped line."""
-    flagged = {plain(name) for name in (*options.user, *options.bot)}
     labelled = [line for line in lines if line.label]
-    likely = [line for line in labelled if not _is_title_field(line) and unnumbered(line.label) not in NOT_SPEAKERS]
+    likely = [
+        line for line in labelled if not _is_title_field(line) and unnumbered(line.label) not in names.NOT_SPEAKERS
+    ]
     counts = Counter(line.label for line in likely)
     stems = Counter(unnumbered(line.label) for line in likely)
     capitalised = 2 * sum(not line.label[0].islower() for line in likely) > len(likely)
@@ -138,25 +121,16 @@ def _speakers(lines: list[Line], options: ReadOptions) -> set[str]:
         return repeated or exact_role(line.label) is not None
 
     speakers = {plain(line.label) for line in likely if is_speaker(line)}
-    speakers |= {plain(line.label) for line in labelled} & flagged
-    if len(speakers) < 2 or roles_of_initials(list(counts)):  # too short for anyone to speak twice
-        names = [label for label in counts if is_name(label) or not capitalised]
-        if len(names) > 2 and counts[lines[0].label] == 1 and lines[1].kind is Kind.BLANK:  # a title with a colon
-            names = [label for label in names if label != lines[0].label]
-        speakers |= set(map(plain, names))
+    speakers |= {plain(line.label) for line in labelled} & reading.flagged
+    if len(speakers) < 2 or names.roles_of_initials(list(counts)):  # too short for anyone to speak twice
+        labels = [label for label in counts if is_name(label) or not capitalised]
+        if len(labels) > 2 and counts[lines[0].label] == 1 and lines[1].kind is Kind.BLANK:  # a title with a colon
+            labels = [label for label in labels if label != lines[0].label]
+        speakers |= set(map(plain, labels))
     return speakers
 
 
-def _note_stray_speakers(turns: list[_Speech], account: Account) -> None:
-    """A lone `Doctor:` among many a `Therapist:` may be a wrapped line."""
-    counts = Counter(unnumbered(turn.speaker) for turn in turns)
-    usual = {exact_role(name) for name, count in counts.items() if count > 2} & {Role.USER, Role.BOT}
-    for turn in turns:
-        if counts[unnumbered(turn.speaker)] == 1 and exact_role(turn.speaker) in usual:
-            account.assume("labels that stand only once, read as speakers", turn.place)
-
-
-def _sections(lines: list[Line], speakers: set[str], account: Account) -> list[list[_Speech]]:
+def _sections(lines: list[Line], speakers: set[str], reading: Reading) -> list[list[_Speech]]:
     """The turns of the file, parted at each rule, heading or new title."""
     sections: list[list[_Speech]] = [[]]
     titles: set[str] = set()
@@ -171,24 +145,22 @@ def _sections(lines: list[Line], speakers: set[str], account: Account) -> list[l
         if line.label and plain(line.label) in speakers:
             section.append(_Speech(line.label, [line.speech], place, gap))
         elif line.kind is Kind.COMMENT:
-            (account.skip if section and not gap else account.skip_routinely)("comment lines", place)
+            (reading.skipped if section and not gap else reading.routine)["comment lines"].append(place)
             continue
         elif line.kind is Kind.DIVIDER or (gap and _shape(line) in titles):
-            account.skip_routinely("headings and rules, each of which starts a conversation", place)
+            reading.routine["headings and rules, each of which starts a conversation"].append(place)
             sections.append([])
         elif not section or (titles and gap and _is_new_title(line, lines[index + 1 : index + 3], section)):
-            account.skip("title lines, before anyone speaks", place)
+            reading.skip("title lines", place)
             titles.add(_shape(line))
             sections.append([])
         elif line.kind is Kind.ASIDE and any(section[-1].parts) and (gap or not line.indented):
-            account.skip("asides on a line of their own, such as [pause]", place)
+            reading.skip("asides on a line of their own, such as [pause]", place)
         else:
             if line.label and is_name(line.label) and not line.indented:
-                account.assume(
-                    "rare labels read as part of the turn above (--user or --bot makes one a speaker)", place
-                )
+                reading.assume("rare labels read as speech (--user or --bot makes one a speaker)", place)
             elif gap and any(section[-1].parts):
-                account.assume("paragraphs with no speaker, read as part of the turn above", place)
+                reading.assume("paragraphs with no speaker, read as part of the turn above", place)
             section[-1].parts.append(line.text)
         gap = 0
     return [section for section in sections if section]
@@ -205,7 +177,7 @@ def _shape(line: Line) -> str:
     return "".join(c for c in plain(line.label or line.text) if not c.isdigit())
 
 
-def _blocks(sections: list[list[_Speech]], options: ReadOptions, account: Account) -> Iterator[list[_Speech]]:
+def _blocks(sections: list[list[_Speech]], reading: Reading) -> Iterator[list[_Speech]]:
     """The sections, parted at gaps wider than the usual one between turns, if those part conversations."""
     for section in sections:
         usual = mode(speech.gap for speech in section[1:] or section)
@@ -214,11 +186,11 @@ def _blocks(sections: list[list[_Speech]], options: ReadOptions, account: Accoun
             if speech.gap > usual:
                 blocks.append([])
             blocks[-1].append(speech)
-        split = options.blank_lines == "split"
-        if not options.blank_lines and len(blocks) > 1 and median(map(len, blocks)) > 2:
+        split = reading.options.blank_lines == "split"
+        if not reading.options.blank_lines and len(blocks) > 1 and median(map(len, blocks)) > 2:
             split = min(map(len, blocks)) > 2 and len({plain(block[0].speaker) for block in blocks}) == 1
             taken, other = ("taken", "ignore") if split else ("not taken", "split")
-            account.assume(
+            reading.assume(
                 f"files where blank lines were {taken} to part conversations (else give --blank-lines {other})",
                 blocks[1][0].place,
             )

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from eliza.corpus.names import HEADINGS, exact_role, plain
-from eliza.terminal import printable
+from eliza.terminal import without_escapes
 
 
 class Kind(Enum):
@@ -30,6 +30,7 @@ class Line(NamedTuple):
     loose: bool = False  # the label has no colon, so it counts only in a file that is written that way
 
 
+DIRECTION = re.compile("[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?: ?[ap]\.?m\b\.?)?(?:Z|[+-]\d\d:?\d\d| UTC| GMT)?"
 _DATE = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:\d\d? [a-z]{3,9}\.?|[a-z]{3,9}\.? \d\d?),? \d{4})"
 _TIME = rf"(?:{_DATE}(?:,? |T| at ))?{_CLOCK}(?: ?(?:-->|[-–]) ?{_CLOCK})?"
@@ -51,12 +52,9 @@ _LABEL = _pattern(
     rf"{_BOLD}{_NAME}{_BOLD}(?:,? ?(?:[-–] )?(?P<stamp>{_STAMP}))?{_MANNER}{_BOLD}"
     r" ?(?:(?<!\d):|:(?!\d\d)|：)(?!//)(?:\*\*|__)?"
 )
-_CONTACT_LABEL = _pattern(  # after a timestamp only: a phone number, or a name that starts with a symbol
-    r"(?:~ ?)?(?P<name>\+\d[\d ()-]{6,20}"
-    r"|(?:(?<=~)\w|(?<=~ )\w|[@\u2600-\u2bff\U0001f000-\U0001faff])[^:]{0,39}):(?= |$)"
-)
+_CONTACT_LABEL = _pattern(r"(?:~ ?)?(?P<name>[^\s:<>\[(*][^:]{0,39}):(?= |$)")  # after a timestamp only
 _MARKED_LABELS = (
-    _pattern(r"<(?:v(?:\.\w+)? )?(?P<name>[^\W\d][^<>/]{0,39})>(?!.*</(?!v>))"),  # IRC and WebVTT
+    _pattern(r"<(?:v )?[ @+]?(?P<name>[^\W\d][^<>/]{0,39})>(?!.*</(?!v>))"),  # IRC
     _pattern(  # the speech follows on the next line
         rf"\[?{_BOLD}{_NAME}{_BOLD}\]?,? (?:[-–—] )?(?:(?:today|yesterday) at )?(?P<stamp>{_STAMP})$"
     ),
@@ -77,15 +75,14 @@ _HEADING = re.compile(r"[#*\[ ]*(\w+) (?:#|no\.? ?|nr\.? ?)?\d{1,6}(?:[\]*]*|(?:
 
 
 def read_line(place: str, raw: str) -> Line:
-    text = printable(raw) if "\x1b" in raw else raw  # a talk captured from a terminal has its colour codes
-    text = text.strip()
+    text = DIRECTION.sub("", without_escapes(raw)).strip()  # a talk captured from a terminal has its colour codes
     line = Line(Kind.TEXT, place, text, indented=raw[:1] in (" ", "\t"))
     if not text:
         return line._replace(kind=Kind.BLANK)
     head = re.sub(r"\s+", " ", text[:400])
     if _ONLY_TIME.fullmatch(head):
         return line._replace(kind=Kind.TIME)
-    if _is_heading(head):
+    if (heading := _HEADING.fullmatch(head)) and plain(heading[1]) in HEADINGS and not heading[1].islower():
         return line._replace(kind=Kind.DIVIDER)
     if labelled := _labelled(line, head):
         return labelled
@@ -96,11 +93,6 @@ def read_line(place: str, raw: str) -> Line:
     if _ASIDE.fullmatch(head) or _EVENT.fullmatch(head):
         return line._replace(kind=Kind.ASIDE)
     return line._replace(text=_STAMP_IN_SPEECH.sub("", text).strip())
-
-
-def _is_heading(head: str) -> bool:
-    heading = _HEADING.fullmatch(head)
-    return heading is not None and plain(heading[1]) in HEADINGS and not heading[1].islower()
 
 
 def _labelled(line: Line, head: str) -> Line | None:
@@ -117,7 +109,8 @@ def _labelled(line: Line, head: str) -> Line | None:
             continue
         if exact_role(parts.get("manner") or ""):
             name = f"{name} ({parts['manner']})"
-        speech = _STAMP_IN_SPEECH.sub("", _after(line.text, head[: found.end()])).strip()
+        words = head[: found.end()].split()  # the label was matched with its spaces squeezed
+        speech = _STAMP_IN_SPEECH.sub("", line.text.split(None, len(words) - 1)[-1][len(words[-1]) :].strip()).strip()
         marked = (stamped and pattern is not _BARE_LABEL) or bool(parts.get("stamp") and is_name(name))
         return line._replace(
             kind=Kind.LABELLED,
@@ -128,12 +121,6 @@ def _labelled(line: Line, head: str) -> Line | None:
             loose=pattern not in (_LABEL, _CONTACT_LABEL) and not found[0].rstrip("*_ ").endswith(":"),
         )
     return None
-
-
-def _after(text: str, label: str) -> str:
-    """The text after a label that was matched with its spaces squeezed."""
-    words = label.split()
-    return text.split(None, len(words) - 1)[-1][len(words[-1]) :].strip()
 
 
 def is_name(label: str) -> bool:

@@ -1,12 +1,14 @@
-"""The values that the reader takes and gives."""
+"""The values that the reader takes and gives, and those that pass between its stages."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from eliza.errors import ElizaError
 
-MAX_BYTES = 200_000_000  # of all files together, and of a workbook once unpacked
+MAX_BYTES = 200_000_000  # of all files together, and of a zip or workbook once unpacked
 MAX_EXCHANGES = 1_000_000
-MAX_LINES = 2_000_000  # in a file of labelled text or CSV: counted at once, where exchanges take a whole reading
+MAX_LINES = 2_000_000  # in a file of text
 
 
 class TranscriptError(ElizaError):
@@ -54,6 +56,7 @@ class ReadOptions:
     conversation_column: str | None = None
     no_header: bool = False
     blank_lines: str | None = None  # "split" or "ignore"
+    messages: str | None = None  # the keys that lead to the messages in JSON or YAML, such as "data.turns"
 
     def __post_init__(self) -> None:
         for field in ("bot", "user", "sheet"):  # one name is not a name for each of its letters
@@ -61,3 +64,36 @@ class ReadOptions:
             object.__setattr__(self, field, (names,) if isinstance(names, str) else tuple(names))
         if self.blank_lines not in (None, "split", "ignore"):
             raise TranscriptError(f'blank_lines must be "split" or "ignore", not {self.blank_lines!r}')
+
+
+Placed = tuple[str, Any]  # a line of text or a JSON value, after its place in the file
+
+
+class Turn(NamedTuple):
+    """A turn with no text, such as a photo, still parts the turns on either side of it."""
+
+    speaker: str
+    text: str
+    place: str
+
+
+class Dialogue(NamedTuple):
+    """A conversation as a format gives it, with the label that it has in its file, if any."""
+
+    label: str
+    exchanges: list[Exchange]
+
+
+class Row(NamedTuple):
+    place: str
+    cells: Sequence[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Table(NamedTuple):
+    name: str
+    label: str
+    rows: list[Row]
+    keyed: bool = False  # it is made of JSON records: the first row is their keys, and every other row is data

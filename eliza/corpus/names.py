@@ -4,6 +4,7 @@ import re
 import unicodedata
 from enum import Enum
 from functools import lru_cache
+from itertools import product
 
 
 class Role(Enum):
@@ -27,7 +28,7 @@ def _names(text: str) -> frozenset[str]:
 _ROLES = {
     Role.USER: _names("""
         user usr human client patient pt customer caller visitor guest patron student learner pupil player you me
-        seeker help_seeker interviewee participant respondent prompter question you_said
+        seeker help_seeker interviewee participant respondent prompter question you_said end_user enduser requester
         pacjent pacjentka klient klientka uzytkownik uzytkowniczka uczen pytanie
         defnyddiwr cleient claf cwsmer cwestiwn
         patientin klientin kunde kundin benutzer nutzer frage utilisateur patiente cliente usuario paciente
@@ -80,6 +81,8 @@ SPEAKER_COLUMNS = _names("""
 """)
 USER_COLUMNS = _names("input prompt query instruction request context q")
 REPLY_COLUMNS = _names("reply response output completion reference a ymateb reponse respuesta")
+QUESTIONS = _names("question questions q pytanie pytania cwestiwn cwestiynau frage fragen pregunta vraag domanda")
+ANSWERS = _names("answer answers odpowiedz odpowiedzi ateb atebion antwort antworten antwoord risposta")
 CONVERSATION_COLUMNS = frozenset(
     name + ending
     for name in HEADINGS | {"chat session", "conv", "convo", "thread", "ticket"}
@@ -98,6 +101,16 @@ TIME_COLUMNS = _names("""
 # These hold the speaker, or the text, only where no column above does.
 LESSER_SPEAKER_COLUMNS = _names("name person participant character user username user_name speaker_id osoba enw")
 LESSER_TEXT_COLUMNS = _names("line transcript dialogue dialog comment")
+
+
+TYPE_COLUMNS = _names("type kind action event event_type part_type message_type comment_type visibility")
+
+# What help desks write of a row that the customer never saw: (column, value).
+UNSEEN = {
+    *product(_names("internal private is_internal is_private internal_note private_note"), _names("true 1 yes t")),
+    *product(_names("public is_public jsd_public visible_to_customer customer_visible"), _names("false 0 no f")),
+    *product(TYPE_COLUMNS, _names("note internal private internal_note private_note whisper activity lineitem")),
+}
 
 
 def unnumbered(name: str) -> str:

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from eliza.corpus.documents import json_values
-from eliza.corpus.model import MAX_BYTES, Exchange, TranscriptError
-from eliza.corpus.turns import Dialogue
+from eliza.corpus.model import MAX_BYTES, Dialogue, Exchange, Placed, TranscriptError
 from eliza.files import decode, read_bytes, write_text
 
 FORMAT = "eliza-transcript"
@@ -67,7 +66,7 @@ def is_exact_header(value: Any) -> bool:
     return value.get("format") == FORMAT or ("script" in value and value.keys() <= {"script", "source"})
 
 
-def read_exact(values: list[tuple[str, Any]]) -> list[Dialogue]:
+def read_exact(values: list[Placed]) -> list[Dialogue]:
     """The conversations of a file that starts with a header. Each further header starts another."""
     dialogues: list[Dialogue] = []
     for place, value in values:

@@ -1,77 +1,58 @@
 """From speakers' turns to exchanges: decides who the bot is, joins a speaker's consecutive turns, and pairs them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
-from eliza.corpus.account import Account, listed
-from eliza.corpus.model import Exchange, ReadOptions, TranscriptError
+from eliza.corpus.model import Dialogue, Exchange, TranscriptError, Turn
 from eliza.corpus.names import Role, plain, role_of, roles_of_initials
+from eliza.corpus.reading import Reading, listed
+from eliza.files import normalise
+from eliza.terminal import without_escapes
 
 
-class Turn(NamedTuple):
-    speaker: str
-    text: str
-    place: str
-
-
-class Dialogue(NamedTuple):
-    """A conversation as a format gives it, with the label that it has in its file, if any."""
-
-    label: str
-    exchanges: list[Exchange]
-
-
-def exchanges_of(turns: list[Turn], options: ReadOptions, account: Account) -> list[Exchange]:
+def dialogue_of(turns: list[Turn], reading: Reading, label: str = "", roles: dict[str, Role] | None = None) -> Dialogue:
     """Each stretch of the user's speech, with the stretch of the bot's that follows it."""
-    roles = _cast(turns, options, account)
+    roles = roles or _cast(turns, reading)
     exchanges: list[Exchange] = []
     asked: Turn | None = None
-    for role, group in groupby(_spoken(turns, roles, account), key=lambda turn: roles[plain(turn.speaker)]):
+    for role, group in groupby(_spoken(turns, roles, reading), key=lambda turn: roles[plain(turn.speaker)]):
         run = list(group)
-        said = run[0]._replace(text=" ".join(turn.text for turn in run if turn.text))
+        said = run[0]._replace(text=" ".join(filter(None, (tidy(turn.text) for turn in run))))
         if role is Role.USER:
             asked = said
         elif asked is None:
-            account.skip_routinely("opening turns of the bot, which answer nothing", said.place)
+            reading.routine["opening turns of the bot, which answer nothing"].append(said.place)
+        elif asked.text and said.text:
+            exchanges.append(Exchange(asked.text, said.text))
         else:
-            exchanges += whole([(Exchange(asked.text, said.text), asked.place)], account)
-            asked = None
+            reading.skip("exchanges with an empty side", asked.place)
+        asked = asked if role is Role.USER else None
     if asked:
-        account.skip("closing turns of the user, which have no reply", asked.place)
-    return exchanges
+        reading.skip("closing turns of the user, which have no reply", asked.place)
+    return Dialogue(label, exchanges)
 
 
-def whole(placed: Iterable[tuple[Exchange, str]], account: Account) -> Iterator[Exchange]:
-    """The exchanges that have both sides."""
-    for exchange, place in placed:
-        if exchange.user and exchange.reply:
-            yield exchange
-        else:
-            account.skip("exchanges with an empty side", place)
+def tidy(text: str) -> str:
+    return normalise(without_escapes(text)).strip()
 
 
-def _spoken(turns: list[Turn], roles: dict[str, Role], account: Account) -> Iterator[Turn]:
+def _spoken(turns: list[Turn], roles: dict[str, Role], reading: Reading) -> Iterator[Turn]:
     for turn in turns:
         role = roles.get(plain(turn.speaker))
         if role is None:
-            account.skip("turns of speakers who are neither --user nor --bot", turn.place)
+            reading.skip("turns of speakers who are neither --user nor --bot", turn.place)
         elif role is Role.SYSTEM:
-            account.skip("system and tool turns", turn.place)
+            reading.skip("system and tool turns", turn.place)
         else:
-            (account.users if role is Role.USER else account.bots)[turn.speaker] += 1
+            reading.speakers[role.value][turn.speaker] += 1
+            if role is Role.BOT:
+                reading.replying[turn.speaker] = None
             yield turn
 
 
-def _system_answers(turns: list[Turn]) -> bool:
-    """Some sets call their bot `System`."""
-    runs = groupby(role_of(turn.speaker) is Role.SYSTEM for turn in turns)
-    return len(list(runs)) > 3
-
-
-def _cast(turns: list[Turn], options: ReadOptions, account: Account) -> dict[str, Role]:
+def _cast(turns: list[Turn], reading: Reading) -> dict[str, Role]:
     """The role of each speaker, by plain name. One who has none is left out on the user's orders."""
-    spellings = {plain(turn.speaker): turn.speaker for turn in turns}
+    options, spellings = reading.options, {plain(turn.speaker): turn.speaker for turn in turns}
     flagged = {plain(name): Role.USER for name in options.user} | {plain(name): Role.BOT for name in options.bot}
     named = {name: flagged[name] for name in spellings if name in flagged}
     known = {name: role for name in spellings if name not in named and (role := role_of(name))}
@@ -89,13 +70,14 @@ def _cast(turns: list[Turn], options: ReadOptions, account: Account) -> dict[str
 
     roles = known | roles_of_initials(others)
     if not roles and len(others) == 2 and "t" in others and max(map(len, others)) > 1:
-        account.assume("conversations where T was taken for the therapist (else give --bot NAME)", turns[0].place)
+        reading.assume("conversations where T was taken for the therapist (else give --bot NAME)", turns[0].place)
         roles = {"t": Role.BOT}
     unknown = [name for name in others if name not in roles]
     missing = {Role.USER, Role.BOT} - set(roles.values())
     if len(unknown) == len(missing) == 1:
         return roles | {unknown[0]: missing.pop()}
-    if len(others) <= 1 and not (system and _system_answers(turns)):  # a monologue has no exchange
+    system_answers = len(list(groupby(plain(turn.speaker) in system for turn in turns))) > 3  # some call their bot so
+    if (len(others) <= 1 and not system_answers) or (options.bot and not roles):  # a monologue, or a talk with no bot
         return dict.fromkeys(others, Role.USER) | roles
     if missing:
         raise TranscriptError(

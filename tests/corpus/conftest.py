@@ -7,6 +7,7 @@ from eliza.corpus import ReadOptions, read_transcripts
 
 @pytest.fixture
 def notes():
+    """What `read` was warned of, apart from what each file was taken for."""
     return []
 
 
@@ -18,7 +19,9 @@ def read(tmp_path, monkeypatch, notes):
     def run(name, content=None, **options):
         if content is not None:
             Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-        transcripts = read_transcripts([name], ReadOptions(**options), warn=notes.append)
+        told = []
+        transcripts = read_transcripts([name], ReadOptions(**options), warn=told.append)
+        notes.extend(part for note in told if ": read as " not in note for part in note.split("; "))
         return [[(exchange.user, exchange.reply) for exchange in t.exchanges] for t in transcripts]
 
     return run

@@ -46,7 +46,7 @@ def test_placeholders_are_skipped_and_reported(read, notes):
     said = ["Anna: <Media omitted>", "Anna: I feel low & tired <This message was edited>", "Dr Fox: Since when?"]
     said += ["Anna: This message was deleted", "Anna: Monday", "Anna: \u200eimage omitted", "Dr Fox: Go on."]
     assert read("a.txt", "".join(f"12/03/2024, 10:02 - {line}\n" for line in said)) == TALK
-    assert notes == ["skipped placeholders of a chat app, such as <Media omitted>: 4 (first at a.txt:1)"]
+    assert notes == ["skipped attachments and placeholders, such as <Media omitted>: 4 (first at a.txt:1)"]
 
 
 def _timed(times, step):

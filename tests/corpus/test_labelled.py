@@ -112,10 +112,10 @@ def test_a_wrapped_line_stays_with_its_turn(read, wrapped):
 def test_turns_are_joined_and_the_rest_is_reported(read, notes):
     text = "Eliza: Welcome.\nSystem: joined\nUser: One.\n[pause]\nUser: Two.\nEliza: Three.\nEliza: Four.\nUser: Bye.\n"
     assert read("a.txt", text) == [[("One. Two.", "Three. Four.")]]
-    assert sorted(notes) == [
+    assert notes == [
         "skipped asides on a line of their own, such as [pause]: 1 (first at a.txt:4)",
-        "skipped closing turns of the user, which have no reply: 1 (first at a.txt:8)",
-        "skipped system and tool turns: 1 (first at a.txt:2)",
+        "system and tool turns: 1 (first at a.txt:2)",
+        "closing turns of the user, which have no reply: 1 (first at a.txt:8)",
     ]
 
 

@@ -10,9 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eliza import ElizaError
-from eliza.corpus import ReadOptions
-from eliza.corpus.account import Account
-from eliza.corpus.reader import read_data
+from eliza.corpus.reader import read_file
+from eliza.corpus.reading import Reading
 
 WORDS = st.sampled_from(
     [
@@ -58,7 +57,7 @@ def spellings(talk, separator):
 
 
 def pairs(name, data):
-    transcripts = read_data(data, name, ReadOptions(), Account())
+    transcripts = read_file(data, name, Reading(None))
     return [[(each.user, each.reply) for each in transcript.exchanges] for transcript in transcripts]
 
 

@@ -24,7 +24,7 @@ def test_a_folder_is_read_in_natural_order_and_the_rest_is_reported(read, notes)
 def test_a_file_given_twice_is_read_once(read, notes):
     read("a.txt", "User: a\nBot: b\n")
     assert len(read_transcripts(["a.txt", "./a.txt", "."], warn=notes.append)) == 1
-    assert "given twice: 2" in notes[0]
+    assert "given twice: 2" in notes[-1]
 
 
 def test_what_is_not_there_is_refused(read):
@@ -36,7 +36,7 @@ def test_what_is_not_there_is_refused(read):
         read("a.txt", "%PDF-1.7")
 
 
-@pytest.mark.parametrize(("limit", "value"), [("reader.MAX_BYTES", 20), ("account.MAX_EXCHANGES", 1)])
+@pytest.mark.parametrize(("limit", "value"), [("reading.MAX_BYTES", 20), ("reading.MAX_EXCHANGES", 1)])
 def test_the_limits_hold_for_all_files_together(read, monkeypatch, limit, value):
     monkeypatch.setattr(f"eliza.corpus.{limit}", value)
     assert read("a.txt", "User: a\nBot: b\n") == read("b.txt", "User: a\nBot: b\n")
@@ -45,19 +45,19 @@ def test_the_limits_hold_for_all_files_together(read, monkeypatch, limit, value)
 
 
 @pytest.mark.parametrize(
-    ("name", "top", "exchange", "fault"),
+    ("name", "top", "exchange"),
     [
-        ("a.jsonl", "", '{"user": "a", "reply": "b"}\n', "{"),
-        ("a.jsonl", "", '{"messages":[{"role":"user","content":"a"},{"role":"assistant","content":"b"}]}\n', "{"),
-        ("a.jsonl", "", '["a", "b"]\n', "{"),
-        ("a.csv", "Title,\nuser,reply\n", "a,b\n", "a,,c\n"),
+        ("a.jsonl", "", '{"user": "a", "reply": "b"}\n'),
+        ("a.jsonl", "", '{"messages":[{"role":"user","content":"a"},{"role":"assistant","content":"b"}]}\n'),
+        ("a.jsonl", "", '["a", "b"]\n'),
+        ("a.csv", "Title,\nuser,reply\n", "a,b\n"),
     ],
 )
-def test_too_many_exchanges_are_refused_before_any_is_read(read, monkeypatch, name, top, exchange, fault):
-    monkeypatch.setattr("eliza.corpus.account.MAX_EXCHANGES", 300)
+def test_too_many_exchanges_are_refused(read, monkeypatch, name, top, exchange):
+    monkeypatch.setattr("eliza.corpus.reading.MAX_EXCHANGES", 300)
     assert sum(map(len, read(name, top + exchange * 300))) == 300
     with pytest.raises(TranscriptError, match="the limit of 300 exchanges"):
-        read(name, top + exchange * 301 + fault)
+        read(name, top + exchange * 301)
 
 
 def test_too_many_lines_are_refused_before_any_is_read(read):
@@ -99,7 +99,7 @@ def test_a_code_page_is_refused_until_it_is_named(cli, tmp_path):
         'user: "Pacjent"',
         'bot: "Terapeuta"',
         "skipped:",
-        "  title lines, before anyone speaks: 1 (first at a.txt:1)",
+        "  title lines: 1 (first at a.txt:1)",
         "  closing turns of the user, which have no reply: 1 (first at a.txt:4)",
     ]
 

@@ -154,8 +154,8 @@ def test_every_visible_sheet_is_read(read, notes):
         hidden=["Old"],
     )
     assert read("a.xlsx", data) == [[("42", "Why 42?")], [("a", "b")]]
-    assert "a.xlsx[About]" in notes[0]
-    assert "hidden sheets" in notes[1]
+    assert "hidden sheets" in notes[0]
+    assert "a.xlsx[About]" in notes[-1]
     assert read("a.xlsx", sheet=("old",)) == [[("c", "d")]]
     with pytest.raises(TranscriptError, match=r'no sheet "Cy".*"Ann", "Bob"'):
         read("a.xlsx", sheet=("Cy",))
@@ -174,10 +174,10 @@ def test_a_formula_with_no_value_is_reported(read, notes):
 
 def test_a_damaged_or_swollen_workbook_is_refused(read, monkeypatch):
     data = workbook(A=[["user", "reply"], ["a", "b"]])
-    with pytest.raises(TranscriptError, match=r"a\.xlsx: the workbook is damaged"):
+    with pytest.raises(TranscriptError, match=r"a\.xlsx: damaged"):
         read("a.xlsx", data[:-40])
     monkeypatch.setattr("eliza.corpus.workbook.MAX_BYTES", 1000)
-    with pytest.raises(TranscriptError, match="unpacks to more than the limit"):
+    with pytest.raises(TranscriptError, match="the limit of 1,000 bytes, once unpacked"):
         read("a.xlsx", data)
 
 

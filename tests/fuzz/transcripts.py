@@ -12,8 +12,8 @@ import atheris
 with atheris.instrument_imports(include=["eliza.corpus", "eliza.files"]):
     from eliza import ElizaError
     from eliza.corpus import ReadOptions
-    from eliza.corpus.account import Account
-    from eliza.corpus.reader import read_data
+    from eliza.corpus.reader import read_file
+    from eliza.corpus.reading import Reading
 
 OPTIONS = [
     ReadOptions(),
@@ -40,7 +40,7 @@ SEEDS = [
 def read_one(data):
     name, options = CHOICES[sum(data[:1]) % len(CHOICES)]
     try:
-        transcripts = read_data(data[1:], name, options, Account())
+        transcripts = read_file(data[1:], name, Reading(options))
     except ElizaError as error:
         assert str(error).startswith(name), error
     else:
