@@ -9,18 +9,18 @@ from pathlib import Path
 
 import uvicorn
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from eliza.errors import ElizaError
 
-HEADERS = {
+_DATA_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+HEADERS = _DATA_HEADERS | {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-store",
 }
+_to_json = json.JSONEncoder(separators=(",", ":")).encode
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".json": "application/json"}
 
 
@@ -44,7 +44,7 @@ class Throttle:
         if not self._rate:
             return
         full_at = max(self._full_at.get(client, now), now)
-        if (full_at - now) * self._rate > self._burst - 1:
+        if (full_at - now) * self._rate > self._burst - 0.5:  # half a token allows for rounding
             raise Refusal("too_fast", f"the limit is {self._rate:g} requests a second")
         self._full_at[client] = full_at + 1 / self._rate
         if len(self._full_at) > self._sweep_at:  # full buckets are forgotten whenever the table has doubled
@@ -78,7 +78,7 @@ async def json_body(request: Request, limit: int) -> object:
 
 
 def json_response(content: object, status: int = 200) -> Response:
-    return JSONResponse(content, status, HEADERS)
+    return Response(_to_json(content), status, _DATA_HEADERS, "application/json")
 
 
 def file_route(url: str, file: Path, headers: Mapping[str, str] = HEADERS) -> Route:
