@@ -2,7 +2,7 @@
 
     pip install morfeusz2 wordfreq && python benchmarks/polish_verbs.py
 
-Neither is needed to run the script. scripts/polish/README.md has the credits, and says what each list is for.
+Neither is needed to run the script. scripts/polish/README.md says what each list is for.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,47 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 FOLDER = Path(__file__).resolve().parents[1] / "scripts" / "polish"
-CREDIT = "# Forms from Morfeusz 2 (SGJP, BSD licence), chosen by wordfreq. Notice and method: scripts/polish/README.md"
+CREDIT = "From Morfeusz 2 (SGJP, BSD licence) and wordfreq (CC BY-SA 4.0). Notices: at the top of polish/verbs.tsv."
+# The notices stand in a list, since a copy of the script carries its lists and no other file.
+NOTICES = """\
+The lists of the Polish script (verbs.tsv, twins.tsv, lookalikes.tsv and third.tsv) draw on two sources.
+
+1. Which words each list holds, which reading of a word it follows, and the order of verbs.tsv (the commonest first) are
+derived from the Polish frequencies of wordfreq, by Robyn Speer: https://github.com/rspeer/wordfreq
+Its data is under CC BY-SA 4.0, and comes with no warranty: https://creativecommons.org/licenses/by-sa/4.0/
+The words were filtered, paired with other forms and ranked anew, and the figures left out. That choice and order are
+shared under the same licence. wordfreq credits Wikipedia, OpenSubtitles (through OPUS), Google Books Ngrams
+(http://books.google.com/ngrams), the freely available SUBTLEX lists of Marc Brysbaert and others, the Leeds Internet
+Corpus, ParaCrawl, OSCAR, NewsCrawl, GlobalVoices, Twitter and Reddit.
+
+2. The word forms and their analyses are from Morfeusz 2 and its SGJP dictionary, under this notice:
+
+Copyright © 2007–2026 Marcin Woliński, Zbigniew Bronk, Włodzimierz Gruszczyński, Witold Kieraś,
+Zygmunt Saloni, Danuta Skowrońska, Robert Wołosz
+
+All rights reserved.
+
+Redistribution and use in source and binary forms, with or without
+modification, are permitted provided that the following conditions are
+met:
+
+Redistributions of source code must retain the above copyright notice,
+this list of conditions and the following disclaimer.
+Redistributions in binary form must reproduce the above copyright
+notice, this list of conditions and the following disclaimer in the
+documentation and/or other materials provided with the distribution.
+
+THIS SOFTWARE IS PROVIDED BY COPYRIGHT HOLDERS “AS IS” AND ANY EXPRESS
+OR IMPLIED WARRANTIES, INCLUDING, BUT NOT LIMITED TO, THE IMPLIED
+WARRANTIES OF MERCHANTABILITY AND FITNESS FOR A PARTICULAR PURPOSE ARE
+DISCLAIMED. IN NO EVENT SHALL COPYRIGHT HOLDERS OR CONTRIBUTORS BE
+LIABLE FOR ANY DIRECT, INDIRECT, INCIDENTAL, SPECIAL, EXEMPLARY, OR
+CONSEQUENTIAL DAMAGES (INCLUDING, BUT NOT LIMITED TO, PROCUREMENT OF
+SUBSTITUTE GOODS OR SERVICES; LOSS OF USE, DATA, OR PROFITS; OR BUSINESS
+INTERRUPTION) HOWEVER CAUSED AND ON ANY THEORY OF LIABILITY, WHETHER IN
+CONTRACT, STRICT LIABILITY, OR TORT (INCLUDING NEGLIGENCE OR OTHERWISE)
+ARISING IN ANY WAY OUT OF THE USE OF THIS SOFTWARE, EVEN IF ADVISED OF
+THE POSSIBILITY OF SUCH DAMAGE."""
 WORDS_READ, VERBS, LOOKALIKE_RANK, THIRD_PERSON_FORMS = 150_000, 2300, 50_000, 1100
 # The endings that scripts/polish.eliza knows without a list.
 PERSONAL_ENDINGS = ("am", "asz", "uję", "ujesz", "łem", "łeś", "łaś", "łbym", "łbyś", "łabym", "łabyś")
@@ -124,10 +164,15 @@ def lookalikes(dictionary: Dictionary) -> list[str]:
     return [word for word in words if word not in real and dictionary.count(word) > typed.get(word, 0) / 4]
 
 
+def notices(name: str) -> list[str]:
+    """The comment lines that credit a list's sources."""
+    return [f"# {line}".rstrip() for line in (NOTICES if name == "verbs.tsv" else CREDIT).split("\n")]
+
+
 def write(name: str, about: str, rows: Iterable[tuple[str, ...]]) -> None:
-    lines = [f"# {about}", CREDIT, *("\t".join(row) for row in dict.fromkeys(rows))]
-    (FOLDER / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    print(f"{name}: {len(lines) - 2} rows")
+    lines = ["\t".join(row) for row in dict.fromkeys(rows)]
+    (FOLDER / name).write_text("\n".join([f"# {about}", *notices(name), *lines]) + "\n", encoding="utf-8")
+    print(f"{name}: {len(lines)} rows")
 
 
 def main() -> None:
