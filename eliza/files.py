@@ -71,7 +71,7 @@ def decode(
     match = next((each for each in matches if each.encoding == "utf_8" and b"\0" not in data), matches.best())
     if match is None or "\0" in str(match):
         if b"\0" in data:
-            raise FileError(f"{name}: not a text file, or a damaged one. Save it as plain text.")
+            raise FileError(f"{name}: not a text file, or a damaged one: it has the byte 0. Save it as plain text.")
         line = len(re.split("\r\n?|\n", data.decode(page, "replace").partition("\ufffd")[0]))
         raise FileError(f"{name}:{line}: not {page} text. {_HINT}")
     text = re.sub("\r\r?\n|\r", "\n", str(match)).replace("\ufeff", "")  # joined files keep their marks in mid-text

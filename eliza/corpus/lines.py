@@ -5,7 +5,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from eliza.corpus.names import HEADINGS, exact_role, plain
-from eliza.terminal import without_escapes
 
 
 class Kind(Enum):
@@ -75,7 +74,7 @@ _HEADING = re.compile(r"[#*\[ ]*(\w+) (?:#|no\.? ?|nr\.? ?)?\d{1,6}(?:[\]*]*|(?:
 
 
 def read_line(place: str, raw: str) -> Line:
-    text = DIRECTION.sub("", without_escapes(raw)).strip()  # a talk captured from a terminal has its colour codes
+    text = DIRECTION.sub("", raw).strip()
     line = Line(Kind.TEXT, place, text, indented=raw[:1] in (" ", "\t"))
     if not text:
         return line._replace(kind=Kind.BLANK)
@@ -109,6 +108,8 @@ def _labelled(line: Line, head: str) -> Line | None:
             continue
         if exact_role(parts.get("manner") or ""):
             name = f"{name} ({parts['manner']})"
+        if re.fullmatch("(internal|private)( note)?|note", plain(parts.get("manner") or "")):
+            name = "Private note"
         words = head[: found.end()].split()  # the label was matched with its spaces squeezed
         speech = _STAMP_IN_SPEECH.sub("", line.text.split(None, len(words) - 1)[-1][len(words[-1]) :].strip()).strip()
         marked = (stamped and pattern is not _BARE_LABEL) or bool(parts.get("stamp") and is_name(name))

@@ -25,6 +25,7 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(name.replace("_", " ") for name in text.split())
 
 
+NOTES = _names("internal_note private_note")
 _ROLES = {
     Role.USER: _names("""
         user usr human client patient pt customer caller visitor guest patron student learner pupil player you me
@@ -44,7 +45,7 @@ _ROLES = {
         therapeut therapeutin berater beraterin arzt arztin assistent antwort therapeute medecin docteur conseiller
         asistente psicologo psicologa medico terapista терапевт психолог врач бот 助手
     """),
-    Role.SYSTEM: _names("system developer tool function function_call function_response observation ipython"),
+    Role.SYSTEM: _names("system developer tool function function_call function_response observation ipython") | NOTES,
 }
 _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names}
 
@@ -105,11 +106,15 @@ LESSER_TEXT_COLUMNS = _names("line transcript dialogue dialog comment")
 
 TYPE_COLUMNS = _names("type kind action event event_type part_type message_type comment_type visibility")
 
-# What help desks write of a row that the customer never saw: (column, value).
+# How help desks mark a row that the customer never saw: (column, value).
+_TRUE, _FALSE = (
+    _names("true 1 1_0 yes y t tak ja oui si prawda wahr vrai"),
+    _names("false 0 0_0 no n f nie nein non falsz falsch faux"),
+)
 UNSEEN = {
-    *product(_names("internal private is_internal is_private internal_note private_note"), _names("true 1 yes t")),
-    *product(_names("public is_public jsd_public visible_to_customer customer_visible"), _names("false 0 no f")),
-    *product(TYPE_COLUMNS, _names("note internal private internal_note private_note whisper activity lineitem")),
+    *product(NOTES | _names("internal private is_internal is_private"), _TRUE),
+    *product(_names("public is_public jsd_public visible_to_customer"), _FALSE),
+    *product(TYPE_COLUMNS, NOTES | _names("note internal private whisper activity lineitem")),
 }
 
 

@@ -25,6 +25,7 @@ from eliza.corpus.sources import find_sources
 from eliza.corpus.table import read_table
 from eliza.corpus.workbook import read_workbook
 from eliza.files import Warn, decode, normalise
+from eliza.terminal import without_escapes
 
 Paths = Iterable[str | Path] | str | Path
 ReadTable = Callable[[Table, Reading], Iterable[Dialogue]]
@@ -133,11 +134,14 @@ def _parts(data: bytes, name: str, reading: Reading) -> Iterator[Dialogue | Tabl
     check_limit(text.count("\n") * (not _JSON.match(text)), MAX_LINES, "lines", name)
     if _JSON.match(text) or (suffix in (".json", ".jsonl", ".ndjson") and re.search(r"(?m)^[ \t]*[\[{]", text[:4096])):
         reading.kind = "JSON"
+        reading.expect(
+            name, max(text.count(f'"{mark}"') for mark in ("reply", "response", "answer", "assistant", "gpt"))
+        )
         return read_values(list(json_values(text, name)), name, reading)
     if re.search(r"(?m)^\w+: *$|^- " if suffix in (".yml", ".yaml") else r"(?m)^conversations: *\n *- +-", text):
         reading.kind = "YAML"
         return read_values([(name, yaml_value(text, name))], name, reading)
-    text = normalise(text)
+    text = normalise(without_escapes(text))
     lines = [(f"{name}:{number}", line) for number, line in enumerate(text.split("\n"), 1)]
     for kind, recognise, read in TEXT_FORMATS:
         if recognise(text):

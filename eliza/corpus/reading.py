@@ -28,9 +28,13 @@ class Reading:
         self.notices: list[str] = []
 
     def count(self, name: str, *, size: int = 0, exchanges: int = 0) -> None:
+        check_limit(self.size + size, MAX_BYTES, "bytes", name)
+        self.expect(name, exchanges)
         self.size, self.exchanges = self.size + size, self.exchanges + exchanges
-        check_limit(self.size, MAX_BYTES, "bytes", name)
-        check_limit(self.exchanges, MAX_EXCHANGES, "exchanges", name)
+
+    def expect(self, name: str, exchanges: int) -> None:
+        """Refuse a file at once, and not after a long reading, if it has too many replies."""
+        check_limit(self.exchanges + exchanges, MAX_EXCHANGES, "exchanges", name)
 
     def skip(self, what: str, place: str) -> None:
         self.skipped[what].append(place)

@@ -9,7 +9,7 @@ from eliza.corpus.columns import Layout, split_at_header
 from eliza.corpus.labelled import read_labelled
 from eliza.corpus.markup import text_of_html
 from eliza.corpus.model import Dialogue, Exchange, NoDialogueError, Row, Table, TranscriptError, Turn
-from eliza.corpus.names import TYPE_COLUMNS, UNSEEN, Role, plain
+from eliza.corpus.names import TYPE_COLUMNS, UNSEEN, Role, plain, role_of
 from eliza.corpus.order import in_order
 from eliza.corpus.reading import Reading, listed
 from eliza.corpus.turns import dialogue_of, tidy
@@ -18,6 +18,7 @@ from eliza.corpus.turns import dialogue_of, tidy
 ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#ERROR!", "#NAZWA?", "#NOM?"}
 _MISSING = {"NaN", "NULL", "\\N", "<NA>"}
 _TOTALS = {"total", "totals", "grand total", "sum", "razem", "suma", "cyfanswm", "summe", "gesamt"}
+_OF_A_MODEL = {"assistant", "gpt", "model", "prompt", "instruction", "completion", "output"}  # columns or speakers
 _HTML = re.compile(r"<(p|div|span|html|body|table|[ou]l|h\d)\b[^<>]*>.*>|.*<br ?/?>", re.DOTALL | re.IGNORECASE)
 
 
@@ -27,8 +28,9 @@ def read_table(table: Table, reading: Reading) -> Iterator[Dialogue]:
         yield from read_labelled(lines, table.name, reading)  # text that was pasted into one column
         return
     layout, rows = laid_out(table, reading)
-    rows = _without_markup(rows, layout, reading)
     filled = Counter((bool(row.cell(layout.first)), bool(row.cell(layout.second))) for row in rows)
+    reading.expect(table.name, filled[True, True] * layout.pairs)
+    rows = _without_markup(rows, layout, reading)
     as_a_play = min(filled[True, False], filled[False, True]) > filled[True, True]  # a column for each speaker
     conversations = _conversations(rows, layout, keyed=table.keyed)
     if len(conversations) == 1 and not layout.conversation and layout.header.cells:
@@ -75,7 +77,8 @@ def laid_out(table: Table, reading: Reading) -> tuple[Layout, list[Row]]:
 
 
 def _seen(rows: list[Row], layout: Layout, reading: Reading) -> Iterator[Row]:
-    marks, width = layout.named({column for column, _ in UNSEEN}), len(layout.names)
+    topics = TYPE_COLUMNS if layout.pairs else set()  # the type of an exchange is its subject
+    marks, width = layout.named({column for column, _ in UNSEEN} - topics), len(layout.names)
     for row in rows:
         if any(row.cells[width:]):
             if reading.kind != "a workbook":
@@ -84,7 +87,7 @@ def _seen(rows: list[Row], layout: Layout, reading: Reading) -> Iterator[Row]:
                     "Put double quotes around any text that holds the separator."
                 )
             reading.skip("cells to the right of the table", row.place)
-        if any((layout.names[column], plain(row.cell(column))) in UNSEEN for column in marks):
+        if marks and any((layout.names[column], plain(row.cell(column))) in UNSEEN for column in marks):
             reading.skip("private notes", row.place)
         else:
             yield row
@@ -94,9 +97,10 @@ def _without_markup(rows: list[Row], layout: Layout, reading: Reading) -> list[R
     """Text is HTML where its row says so, or where some row has the look. A model's chat may just be about HTML."""
     columns = (layout.first, layout.second)[not layout.pairs :]
     types = layout.named({"content type", "mime type", "body type", "format"})
-    of_a_model = {"role", "value", "prompt", "instruction", "completion", "output"} & set(layout.names)
-    tagged = "body" in layout.names and any(re.search(r"</\w+>|<br\b", row.cell(layout.second)) for row in rows)
-    tagged = tagged or (not of_a_model and any(_HTML.fullmatch(row.cell(n)) for row in rows for n in columns))
+    said = [row.cell(n) for row in rows for n in columns]
+    closed = sum("</" in text or "<br" in text for text in said)
+    tagged = any(map(_HTML.fullmatch, said)) or (closed and "body" in layout.names) or 2 * closed > len(said)
+    tagged = tagged and _OF_A_MODEL.isdisjoint([*layout.names, *(plain(row.cell(layout.first)) for row in rows[:9])])
     if not (tagged or types):
         return rows
     result = []
@@ -148,7 +152,7 @@ def _pairs(rows: list[Row], layout: Layout, reading: Reading) -> Iterator[Exchan
 
 def _turns(rows: list[Row], layout: Layout, reading: Reading) -> Iterator[Turn]:
     speaker, speakers = "", {row.cell(layout.first) for row in rows if row.cell(layout.second)}
-    weights, types = layout.named({"weight"} if "role" in layout.names else ()), layout.named(TYPE_COLUMNS)
+    weights, types = layout.named({"weight"}), layout.named(TYPE_COLUMNS)
     types = [n for n in types if any(plain(row.cell(n)) in ("message", "utter", "utterance") for row in rows)]
     for row in rows:
         named, text = row.cell(layout.first).rstrip(": "), speech(row, layout.second, reading)
@@ -156,7 +160,7 @@ def _turns(rows: list[Row], layout: Layout, reading: Reading) -> Iterator[Turn]:
             reading.skip("rows with no text", row.place)
             if row.cell(layout.first) not in speakers:
                 continue  # a footer or a subheading, and no speaker
-        elif any(row.cell(n) in ("0", "0.0") for n in weights):
+        elif any(row.cell(n) in ("0", "0.0") for n in weights) and role_of(named) is Role.BOT:
             reading.skip("replies of weight 0, which are not to be learned", row.place)
             text = ""
         elif not named and speaker:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from eliza.corpus.model import Dialogue, Exchange, TranscriptError, Turn
-from eliza.corpus.names import Role, plain, role_of, roles_of_initials
+from eliza.corpus.names import NOTES, Role, plain, role_of, roles_of_initials
 from eliza.corpus.reading import Reading, listed
 from eliza.files import normalise
 from eliza.terminal import without_escapes
@@ -42,7 +42,7 @@ def _spoken(turns: list[Turn], roles: dict[str, Role], reading: Reading) -> Iter
         if role is None:
             reading.skip("turns of speakers who are neither --user nor --bot", turn.place)
         elif role is Role.SYSTEM:
-            reading.skip("system and tool turns", turn.place)
+            reading.skip("private notes" if plain(turn.speaker) in NOTES else "system and tool turns", turn.place)
         else:
             reading.speakers[role.value][turn.speaker] += 1
             if role is Role.BOT:

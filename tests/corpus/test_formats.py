@@ -103,7 +103,7 @@ ROWS = [("customer", "a", False), ("agent", "No refund.", True), ("agent", "b", 
 @pytest.mark.parametrize(
     "value",
     [
-        {"about": "x", "contacts": {"list": [{"first_name": "A"}]}, "chats": {"list": [{"id": 1, "messages": TELEGRAM}]}},
+        {"contacts": {"list": [{"first_name": "A"}]}, "chats": {"list": [{"id": 1, "messages": TELEGRAM}]}},
         {"current_node": "4", "mapping": {
             "1": node(None, "user", {"content_type": "user_editable_context", "user_profile": "x"}),
             "2": node("1", "user", {"content_type": "multimodal_text", "parts": [{"asset_pointer": "x"}, "a"]}),
@@ -213,3 +213,16 @@ def test_each_file_is_accounted_for(read):
         'b.csv: read as a table, with the replies of "Answer"',
         "skipped notices of the app: 1 (first at a.txt:1)",
     ]
+
+
+@pytest.mark.parametrize("label", ["Agent (internal note)", "Agent [private]", "Internal note"])
+def test_a_private_note_in_labelled_text(read, notes, label):
+    assert read("a.txt", f"Customer: a\n{label}: No refund.\nAgent: b\n") == TALK
+    assert notes == ["skipped private notes: 1 (first at a.txt:2)"]
+
+
+def test_a_mark_means_nothing_in_another_place(read):
+    assert read("a.csv", "type,question,answer,internal note\nprivate,a,b,ask Jo\n") == TALK
+    turns = [{"from": "human", "value": "a", "weight": 0}, {"from": "gpt", "value": "b", "weight": 1}]
+    assert read("a.json", json.dumps(turns)) == TALK
+    assert read("a.txt", "User: a\nBot: b\nUser: See\n00:01.000 --> 00:02.000\nBot: Yes\n")[0][0] == TALK[0][0]

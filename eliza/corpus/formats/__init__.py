@@ -24,8 +24,7 @@ TEXT_FORMATS: list[Format] = [  # known by their text, and given its lines
 JSON_FORMATS: list[Format] = [  # known by the first item of a list, and given them all
     ("a ChatGPT export", _has("mapping", "current_node"), chatgpt.read),
     ("a Slack export", slack.recognise, slack.read),
-    ("a Telegram export", _has("type", "date", "text", "from_id"), apps.each_by(apps.telegram)),
-    ("a Telegram export", _has("type", "date", "actor", "action", "actor_id"), apps.each_by(apps.telegram)),
+    ("a Telegram export", apps.is_telegram, apps.each_by(apps.telegram)),
     ("a Discord export", _has("isPinned", "author", "content"), apps.each_by(apps.discord)),
     ("a Messenger export", _has("sender_name", "timestamp_ms"), apps.read_messenger),
     ("a Freshdesk ticket", _has("incoming", "body_text"), apps.each_by(apps.freshdesk)),

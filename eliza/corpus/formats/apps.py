@@ -33,6 +33,10 @@ def each_by(read: Callable[[Any], Said | str]) -> Callable[[list[Placed], Readin
     return lambda messages, reading: iter([dialogue_of(list(turns_of(messages, read, reading)), reading)])
 
 
+def is_telegram(first: Any) -> bool:
+    return at(first, "type") in ("message", "service") and bool(first.keys() & {"from_id", "actor_id", "text_entities"})
+
+
 def telegram(message: Any) -> Said | str:
     if at(message, "type") != "message":
         return NOTICE

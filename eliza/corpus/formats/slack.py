@@ -13,11 +13,13 @@ from eliza.corpus.reading import Reading
 from eliza.corpus.turns import dialogue_of
 
 _SPOKEN = (None, "bot_message", "thread_broadcast", "reply_broadcast", "file_share", "me_message")
-_LINK = re.compile(r"<(?:([@#])|(!)|mailto:)?([^<>|\s]+)(?:\|[@#]?([^<>]*))?>")
+_LINK = re.compile(r"<(?:([@#])|(!)|mailto:|(?=\w+:))([^<>|\s]+)(?:\|[@#]?([^<>]*))?>")
 
 
 def recognise(first: Any) -> bool:
-    return at(first, "type") == "message" and "ts" in first and bool(first.keys() & {"user", "subtype", "bot_id"})
+    stamp = as_text(at(first, "ts"))
+    is_slacks = re.fullmatch(r"\d{10}\.\d{6}", stamp) or (stamp and at(first, "type") == "message")
+    return bool(is_slacks and first.keys() & {"user", "subtype", "bot_id"} and "text" in first)
 
 
 def read(messages: list[Placed], reading: Reading) -> Iterator[Dialogue]:

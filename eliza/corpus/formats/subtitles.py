@@ -9,20 +9,26 @@ from collections.abc import Iterator
 from eliza.corpus.labelled import read_lines
 from eliza.corpus.lines import Kind, Line, read_line
 from eliza.corpus.model import Dialogue, Placed, TranscriptError
-from eliza.corpus.names import plain
+from eliza.corpus.names import exact_role, plain
 from eliza.corpus.reading import Reading
 
 _TIMING = r"[ \t]*[\d:]{3,9}[.,]\d{1,3} *--> *[\d:]{3,9}[.,]\d{1,3}"
 _TIMES = re.compile(rf"(?m)^{_TIMING}(?: +\w+:\S+)*[ \t]*$")
 # What the library would trip on in a file that is double-spaced or joined: SRT's numbers, and gaps within a cue.
-_SLIPS = re.compile(rf"(?m)^\d+\n+(?={_TIMING})|\n++(?<=\n\n)(?!(.+\n)?{_TIMING}|(WEBVTT|NOTE|STYLE|REGION)\b)")
+_SLIPS = re.compile(rf"(?m)^\d+\n+(?={_TIMING})|(?<!\n)\n\n++(?!(.+\n)?{_TIMING}|(WEBVTT|NOTE|STYLE|REGION)\b)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>", re.IGNORECASE)
 _STYLE = re.compile(r"<rt>[^<]*|</?(?:[ibucv]|font|lang|ruby|rt)(?:[. ][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE)
 _LABEL = re.compile(r"(?:- ?|>> ?)?([^:]{1,100}?): (.*)")
 
 
 def recognise(text: str) -> bool:
-    return bool(_TIMES.search(text[:5000]))
+    """Timings that follow somebody's turn are part of labelled text."""
+    first = _TIMES.search(text[:100_000])
+    above = text[: first.start()].strip().split("\n") if first else []
+    return bool(above) and (
+        above[0].startswith("WEBVTT")
+        or (len(above) < 6 and not any(exact_role(read_line("", line).label) for line in above))
+    )
 
 
 def read(lines: list[Placed], reading: Reading) -> Iterator[Dialogue]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from eliza.corpus.formats.logs import entries
 from eliza.corpus.lines import DIRECTION, Kind, read_line
 from eliza.corpus.model import Dialogue, Placed, Turn
+from eliza.corpus.names import exact_role
 from eliza.corpus.reading import Reading
 from eliza.corpus.turns import dialogue_of
 
@@ -36,11 +37,17 @@ def recognise(text: str) -> bool:
     lines = text[:100_000].strip().split("\n")
     heads = {index: line[head.end() :] for index, line in enumerate(lines) if (head := _HEAD.match(line))}
     said = [rest[author.end() :] for rest in heads.values() if (author := _AUTHOR.match(rest))]
-    if not said or 4 * len(said) < len(heads) or any(":" in line for line in lines[: min(heads)]) or min(heads) > 5:
+    if not said or 4 * len(said) < len(heads) or min(heads) > 8:
         return False
+    if any(exact_role(read_line("", line).label) for line in lines[: min(heads)]):
+        return False  # somebody quotes an export
     marked = len(said) < len(heads) or any(map(_PLACEHOLDER.search, said))
     others = {read_line("", line).kind for index, line in enumerate(lines) if index not in heads}
-    laid_out = others - {Kind.TEXT, Kind.LABELLED, Kind.BLANK} or any(n and not lines[n - 1].strip() for n in heads)
+    laid_out = (
+        min(heads)
+        or others - {Kind.TEXT, Kind.LABELLED, Kind.BLANK}
+        or any(n and not lines[n - 1].strip() for n in heads)
+    )
     return marked or not laid_out or not read_line("", lines[min(heads)]).marked
 
 
