@@ -50,8 +50,8 @@ def database(place: str) -> sql.Engine:
         url = sql.make_url(place) if "://" in place else sql.URL.create("sqlite", database=place)
         if url.drivername in ("postgres", "postgresql"):
             url = url.set(drivername="postgresql+psycopg")
-        patience = {"connect_timeout": _SECONDS, "tcp_user_timeout": _SECONDS * 1000}
-        arguments = patience if url.drivername == "postgresql+psycopg" else {}
+        postgres = {"connect_timeout": _SECONDS, "tcp_user_timeout": _SECONDS * 1000, "client_encoding": "utf8"}
+        arguments = postgres if url.drivername == "postgresql+psycopg" else {}
         engine = sql.create_engine(url, connect_args=arguments, pool_pre_ping=True, hide_parameters=True)
     except ImportError as error:
         advice = 'For PostgreSQL, in the project\'s folder: pip install ".[web,postgres]"'
@@ -84,8 +84,9 @@ def delete_turns(connection: sql.Connection, until: float) -> int:
     """Delete the turns up to a time, and all that remains of them but the rows of the owner's sheet."""
     deleted = connection.execute(TURNS.delete().where(TURNS.c.at <= int(until))).rowcount
     connection.execute(MARKS.delete().where(MARKS.c.at <= int(until)))
-    gone = DECISIONS.c.question.not_in(sql.select(TURNS.c.question))
-    connection.execute(DECISIONS.delete().where(DECISIONS.c.answer.is_(None), gone))
+    left_out = sql.select(DECISIONS.c.question).where(DECISIONS.c.answer.is_(None))
+    gone = left_out.except_(sql.select(TURNS.c.question))
+    connection.execute(DECISIONS.delete().where(DECISIONS.c.question.in_(gone)))
     return deleted
 
 
