@@ -77,8 +77,8 @@ async def json_body(request: Request, limit: int) -> object:
         raise Refusal("bad_request", f"the body is not JSON: {error}") from error
 
 
-def json_response(content: object, status: int = 200) -> Response:
-    return Response(_to_json(content), status, _DATA_HEADERS, "application/json")
+def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = _DATA_HEADERS) -> Response:
+    return Response(_to_json(content), status, headers, "application/json")
 
 
 def file_route(url: str, file: Path, headers: Mapping[str, str] = HEADERS) -> Route:

@@ -35,7 +35,7 @@ def chat_routes(live: LiveScript, seal: Seal, log: "Log | None") -> list[Route]:
         }
         if turn.outcome == "offered":
             answer["offers"] = list(map(printable, conversation.offers))
-        return json_response(answer)
+        return json_response(answer, headers=None)  # no browser caches or renders the answer to a JSON POST
 
     async def unhelpful(request: Request) -> Response:
         """Only the holder of a talk's state can mark its replies."""
