@@ -26,7 +26,7 @@ def recognise(text: str) -> bool:
     first = _TIMES.search(text[:100_000])
     above = text[: first.start()].strip().split("\n") if first else []
     return bool(above) and (
-        above[0].startswith("WEBVTT")
+        any(line.startswith("WEBVTT") for line in above[:6])
         or (len(above) < 6 and not any(exact_role(read_line("", line).label) for line in above))
     )
 
