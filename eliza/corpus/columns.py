@@ -13,7 +13,7 @@ HEADER_WITHIN = 50  # rows
 MAX_COLUMNS = 1_000
 _SAMPLE = 200  # rows whose values help to tell columns apart
 _SPEECH_WORDS = names.TEXT_COLUMNS | names.USER_COLUMNS | names.REPLY_COLUMNS | {"question", "answer", "says"}
-_OTHER_NAMES = names.SPEAKER_COLUMNS | names.LESSER_SPEAKER_COLUMNS | names.LESSER_TEXT_COLUMNS
+_OTHER_NAMES = names.SPEAKER_COLUMNS | names.LESSER_SPEAKER_COLUMNS | names.LESSER_TEXT_COLUMNS | {"author id"}
 _NOT_SPEECH = names.CONVERSATION_COLUMNS - names.LESSER_TEXT_COLUMNS | names.ORDER_COLUMNS | names.TIME_COLUMNS
 _FLAGS = (
     "For one utterance a row, give --speaker-column and --text-column; for one exchange a row, --user-column and "

@@ -226,3 +226,8 @@ def test_a_mark_means_nothing_in_another_place(read):
     turns = [{"from": "human", "value": "a", "weight": 0}, {"from": "gpt", "value": "b", "weight": 1}]
     assert read("a.json", json.dumps(turns)) == TALK
     assert read("a.txt", "User: a\nBot: b\nUser: See\n00:01.000 --> 00:02.000\nBot: Yes\n")[0][0] == TALK[0][0]
+
+
+def test_a_desk_may_know_its_authors_only_by_number(read):
+    comments = [{"author_id": len(who), "body": text, "public": not hidden} for who, text, hidden in ROWS]
+    assert read("a.json", json.dumps({"comments": comments}), bot="5") == TALK

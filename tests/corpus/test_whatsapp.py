@@ -41,6 +41,7 @@ def test_a_contact_may_have_any_name(read, name):
             "Ann hat Bo hinzugefügt", "Bo hat den Betreff zu „Laden: neu“ geändert", "Bo a changé le sujet : été",
             "Ann changed the description to: open\nall week", "Shop: <Pominięto multimedia>", "Shop: <媒体已省略>",
             "Ann: PTT-20240312-WA0001.opus (Datei angehängt)", "Shop: Price list.pdf (file attached)\nPrice list.pdf",
+            "Shop: DOC-20240312-WA0002. (arquivo anexado)", "Shop: Наши цены.pdf (файл добавлен)",
             "Shop: null", "Ann: Se eliminó este mensaje.", "Shop: location: https://maps.google.com/?q=1.5,2.5",
             "Shop: POLL:\nWhich day?\nOPTION: Monday (1 vote)",
         ]),

@@ -18,16 +18,20 @@ _STAMP = rf"(?:{_DATE}(?!T){_WORDS}{_CLOCK}|(?:[^\W\d]{{1,4}} ?)?{_CLOCK}{_WORDS
 _HEAD = re.compile(rf" *([\u200e\u200f]*)(?:\[\u200f?{_STAMP}\]|{_STAMP} [-–]) ")
 _AUTHOR = re.compile(r"([^:\n]{1,100}?) ?:(?:\s|$)")
 _FILE = r"\.(?i:jpe?g|png|webp|gif|opus|ogg|mp[34]|m4a|aac|mov|3gp|pdf|docx?|xlsx?|pptx?|txt|csv|vcf|zip|apk)"
-# iOS marks its own words with U+200E. Android puts some in angle brackets, and has no mark at all for the last kind.
+_ATTACHED = "attach|adjunt|anex|joint|angeh|załącz|allegat|bijgev|lampir|файл|dosya|soubor"
+_UNMARKED = (
+    "null|(?:image|video|audio|sticker|GIF|document) omitted|Missed (?:voice|video) call|You deleted this message"
+    "|This message was deleted|Se eliminó este mensaje|Eliminaste este mensaje|Ce message a été supprimé"
+    "|Vous avez supprimé ce message|Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht|Mensagem apagada"
+    "|Ta wiadomość została usunięta|Usunięto tę wiadomość|Questo messaggio è stato eliminato|Pesan ini dihapus"
+)
 _PLACEHOLDER = re.compile(
-    rf"^\u200e.*|^[^\u200e]*{_FILE}(?: • .*| \u200e.*)|\u200e<[^<>]*>$|^<[^\W\d][^<>@/]*>$| <[A-ZÀ-Ý]\w+ [^<>@/=A-Z]+>$"
-    rf"| <[^\x00-\u024f][^<>]*>$| <Diese [^<>]*>$|<attached: [^<>]*>$|^\S+{_FILE} \([^()]+\)$|^.*{_FILE} \([^()]*"
-    r"(?:attach|adjunt|anex|joint|angeh|załącz|allegat|bijgev|lampir)[^()]*\)$|^\w+: https://maps\.google\.com/\S+$"
-    r"|\A[A-Z]+:\n.*(?:\n\w+: .* \(\d+ \w+\))+"  # a poll
-    r"|^(?:null|(?:image|video|audio|sticker|GIF|document) omitted|Missed (?:voice|video) call|You deleted this message"
-    r"|This message was deleted|Se eliminó este mensaje|Eliminaste este mensaje|Ce message a été supprimé"
-    r"|Vous avez supprimé ce message|Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht|Mensagem apagada"
-    r"|Ta wiadomość została usunięta|Usunięto tę wiadomość|Questo messaggio è stato eliminato|Pesan ini dihapus)\.?$",
+    rf"^\u200e.*|\u200e<[^<>]*>$|^[^\u200e]*{_FILE}(?: • .*| \u200e.*)"  # iOS marks its own words with U+200E
+    r"|^<[^\W\d][^<>@/]*>$|<attached: [^<>]*>$"  # <Media omitted>
+    r"| <(?:[A-ZÀ-Ý]\w+ [^<>@/=A-Z]+|[^\x00-\u024f][^<>]*|Diese [^<>]*)>$"  # <This message was edited>
+    rf"|^(?:\S+{_FILE}|\w+-\d+-WA\d+\S*) \([^()]+\)$|^.*{_FILE} \([^()]*(?:{_ATTACHED})[^()]*\)$"  # a.jpg (attached)
+    r"|^\w+: https://maps\.google\.com/\S+$|\A[A-Z]+:\n.*(?:\n\w+: .* \(\d+ \w+\))+"  # a place, and a poll
+    rf"|^(?:{_UNMARKED})\.?$",
     re.MULTILINE,
 )
 
@@ -56,8 +60,10 @@ def read(lines: list[Placed], reading: Reading) -> Iterator[Dialogue]:
     authors = Counter(author[1] for _, author in found if author)
     talks: list[list[Turn]] = [[]]
     for (lead, text, place), author in found:
-        turns, (said, rules) = talks[-1], re.subn(r"\n[-=]{3,}\Z", "", text[author.end() if author else 0 :])
-        talks += [[]] * rules  # between two exports that were joined
+        said, ruled_off = re.subn(r"\n[-=]{3,}\Z", "", text[author.end() if author else 0 :])
+        turns = talks[-1]
+        if ruled_off:  # from another export, which was joined to this one
+            talks.append([])
         # The mark before a stamp says that the message has an attachment, which follows any caption.
         is_attachment = "\u200e" in lead or re.search(r"<|omitted|deleted", said)
         if (
