@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from click.testing import CliRunner
 
@@ -22,3 +24,11 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def findings(run, save):
+    def check(text):
+        return json.loads(run("check", "--json", save("a.eliza", text)).stdout)
+
+    return check

@@ -12,14 +12,6 @@ OLD = "(HELLO)\n(NONE ((0) (GO ON))) (Z ((0) (Z)))\n(MEMORY Z (0 = A) (0 = B) (0
 I_YOU = "(i = you) "
 
 
-@pytest.fixture
-def findings(run, save):
-    def check(text):
-        return json.loads(run("check", "--json", save("a.eliza", text)).stdout)
-
-    return check
-
-
 def test_every_fault_is_listed_with_its_line_a_caret_and_a_fix(run, save):
     save("a.eliza", MODERN + "(sorry ((0) (No need))\n(oops (=sory))\n(why\n\t((0) (Why 2))\n\t((0 not) (Why not)))\n")
     done = run("check", "a.eliza")

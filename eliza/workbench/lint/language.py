@@ -7,10 +7,10 @@ from eliza.script.faults import Fault, shown
 from eliza.script.language import Include, Rewrite
 from eliza.script.model import Script
 from eliza.script.note import Note
-from eliza.script.rules import Affix, Element, Group
 from eliza.script.spelling import is_word
-from eliza.workbench.lint.shadows import where
+from eliza.workbench.lint.shadows import folded
 from eliza.workbench.lint.supply import listed
+from eliza.workbench.lint.wording import where
 
 
 def idle_language(script: Script) -> Iterator[Fault]:
@@ -20,22 +20,13 @@ def idle_language(script: Script) -> Iterator[Fault]:
     yield from _punctuated_locks(script)
 
 
-def _folded(script: Script, element: Element) -> object:
-    """The element, equal to any other that differs from it only in letter case."""
-    if isinstance(element, Group):
-        return element.mark, frozenset(_folded(script, word) for word in element.words)
-    if isinstance(element, Affix):
-        return element._replace(text=script.settings.key(element.text))
-    return script.settings.key(element) if isinstance(element, str) else element
-
-
 def _repeated_rewrites(script: Script) -> Iterator[Fault]:
     first: dict[object, Rewrite] = {}
     for group in script.rewrites:
         for rule in group.rules:
             if isinstance(rule, Rewrite):
                 options = rule.options.within(group.options)
-                sought = [tuple(_folded(script, e) for e in it) for it in (options.after, rule.phrase, options.before)]
+                sought = [tuple(folded(script, e) for e in it) for it in (options.after, rule.phrase, options.before)]
                 if (winner := first.setdefault((group.echo, options.plain, *sought), rule)) is not rule:
                     message = f"this rewrite never applies: the one {where(winner.note)} takes the same words"
                     yield Fault.at(rule.note, message, "merge the two")
@@ -45,7 +36,7 @@ def _repeated_rows(script: Script) -> Iterator[Fault]:
     for table in script.tables:
         first: dict[object, Note] = {}
         for change in table.changes:
-            if (old := _folded(script, change.old)) in first:
+            if (old := folded(script, change.old)) in first:
                 message = f"this row never applies: the one {where(first[old])} changes the same letters"
                 yield Fault.at(change.note, message, "remove one of them")
             first.setdefault(old, change.note)

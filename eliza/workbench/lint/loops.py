@@ -68,7 +68,7 @@ def _returning_rules(script: Script, entry: Entry) -> Iterator[Fault]:
         if not holds_on(rule):
             return  # its next action may be a reply
         links = [action for action in rule.actions if isinstance(action, Link)]
-        if links and len(links) == len(rule.actions) and not (rule.sets or rule.clears):
+        if links and len(links) == len(rule.actions) and not rule.has_effects:
             rings = [_ring(script, entry, link) for link in links]
             if all(rings):
                 yield _loop(links[0], rings[0])
@@ -84,6 +84,6 @@ def _ring(script: Script, start: Entry, link: Link | None) -> list[Entry]:
         link = entry.link
         if entry.rules:
             first = entry.rules[0]
-            forwards = first.pattern == (0,) and len(first.actions) == 1 and not first.flags
+            forwards = first.pattern == (0,) and len(first.actions) == 1 and not (first.is_guarded or first.has_effects)
             link = first.actions[0] if forwards and isinstance(first.actions[0], Link) else None
     return []

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from eliza.script.faults import Fault
 from eliza.script.model import Script
-from eliza.script.note import Note
-from eliza.script.rules import Element, Entry, Group, Remember, Rule
+from eliza.script.rules import Affix, Element, Entry, Group, Remember, Rule, Template
+from eliza.workbench.lint.outline import none_entry
+from eliza.workbench.lint.wording import where
 
 # These keep the time linear in the script's size. Past them a warning may be missed, but none is false.
 MAX_RIVALS = 100  # earlier rules that a rule is compared with
@@ -26,20 +27,30 @@ _ANY = _Place()
 _Shape = list[_Place | None]  # None stands for a 0
 
 
-def holds_on(rule: Rule) -> bool:
-    """Whether a text that the rule matches never reaches the entry's later rules."""
-    return not any(isinstance(action, Remember) for action in rule.actions)
+def holds_on(rule: Rule, *, in_none: bool = False) -> bool:
+    """Whether a text that the rule matches never reaches the entry's later rules. In NONE, only a reply is sure to."""
+    return all(isinstance(each, Template) if in_none else not isinstance(each, Remember) for each in rule.actions)
+
+
+def takes_all(rule: Rule) -> bool:
+    return set(rule.pattern) == {0}
 
 
 def is_catch_all(rule: Rule) -> bool:
-    return set(rule.pattern) == {0} and not rule.when and holds_on(rule)
+    return takes_all(rule) and not rule.is_guarded and holds_on(rule)
 
 
-def where(note: Note) -> str:
-    return f"on line {note.line}" if note.line else "above"
+def folded(script: Script, element: Element) -> object:
+    """The element, equal to any other that differs from it only in letter case."""
+    if isinstance(element, Group):
+        return element.mark, frozenset(folded(script, word) for word in element.words)
+    if isinstance(element, Affix):
+        return element._replace(text=script.settings.key(element.text))
+    return script.settings.key(element) if isinstance(element, str) else element
 
 
 def shadowed(script: Script) -> Iterator[Fault]:
+    yield from _shadowed_rules(script, none_entry(script), in_none=True)
     for entry in script.entries:
         yield from _shadowed_rules(script, entry)
         if entry.link and (catch_all := next(filter(is_catch_all, entry.rules), None)):
@@ -47,7 +58,7 @@ def shadowed(script: Script) -> Iterator[Fault]:
             yield Fault.at(entry.link.note, message, "put it among that rule's replies, or remove it")
 
 
-def _shadowed_rules(script: Script, entry: Entry) -> Iterator[Fault]:
+def _shadowed_rules(script: Script, entry: Entry, *, in_none: bool = False) -> Iterator[Fault]:
     key = script.settings.key
     catch_all: Rule | None = None
     earlier: defaultdict[str, list[tuple[Rule, _Shape]]] = defaultdict(list)  # by a word that each needs, or ""
@@ -57,18 +68,39 @@ def _shadowed_rules(script: Script, entry: Entry) -> Iterator[Fault]:
         winners = (
             rival
             for rival, wider in rivals
-            if (not rival.when or (rule.when and set(map(key, rule.when)) <= set(map(key, rival.when))))
-            and shape
-            and _covers(script, wider, shape)
+            if _allowed_with(script, rival, rule) and shape and _covers(script, wider, shape)
         )
         if winner := catch_all or next(winners, None):
             takes = "every text" if catch_all else "every text that this one does"
             fix = "merge the two" if winner.pattern == rule.pattern else "move this rule above that one"
-            yield Fault.at(rule.note, f"this rule never fires: the pattern {where(winner.note)} matches {takes}", fix)
+            note = rule.note.members[0] if rule is script.none and rule.note.members else rule.note
+            fix = "give that one a guard" if rule is script.none else fix
+            yield Fault.at(note, f"this rule never fires: the pattern {where(winner.note)} matches {takes}", fix)
+        elif not holds_on(rule, in_none=in_none):
+            if rule.has_effects:  # later guards may see other flags than earlier ones did
+                earlier.clear()
         elif is_catch_all(rule):
             catch_all = rule
-        elif shape and holds_on(rule):
+        elif shape:
             earlier[min(needed, key=lambda word: len(earlier[word]), default="")].append((rule, shape))
+
+
+def _allowed_with(script: Script, rival: Rule, rule: Rule) -> bool:
+    """Whether the rival's guards hold whenever the rule's do."""
+    if not rival.is_guarded:
+        return True
+
+    def keys(names: tuple[str, ...]) -> set[str]:
+        return set(map(script.settings.key, names))
+
+    surely_set = keys(rule.when_all + rule.when * (len(rule.when) == 1))
+    return (
+        (not rival.when or bool(surely_set & keys(rival.when)) or set() < keys(rule.when) <= keys(rival.when))
+        and keys(rival.when_all) <= surely_set
+        and keys(rival.unless) <= keys(rule.unless)
+        and (not rival.after or set() < keys(rule.after) <= keys(rival.after))
+        and rival.offers <= rule.offers
+    )
 
 
 def _shape(script: Script, rule: Rule) -> _Shape:

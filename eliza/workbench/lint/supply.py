@@ -10,7 +10,8 @@ from eliza.engine.tables import Tables
 from eliza.script.language import Include, Options, Rewrite, WordList, word_or_affix
 from eliza.script.model import Script
 from eliza.script.note import Note
-from eliza.script.rules import Affix, Element, Entry, Group, Link, Part, Pre, Rule
+from eliza.script.rules import Affix, Element, Group, Part, Pre, Rule
+from eliza.workbench.lint.outline import every_rule, links_of
 
 
 class Removal(NamedTuple):
@@ -29,25 +30,19 @@ def listed(lists: Mapping[str, WordList], include: Include) -> Iterator[Rewrite]
             yield Rewrite(phrase, becomes[0] if becomes else None, note=include.note)
 
 
-def links_of(entry: Entry) -> Iterator[Link]:
-    for action in (*(action for rule in entry.rules for action in rule.actions), entry.link):
-        if isinstance(action, Link | Pre):
-            yield action if isinstance(action, Link) else action.link
-
-
 class Supply:
     """Errs one way only: a word that might reach a pattern is taken to reach it."""
 
     def __init__(self, script: Script) -> None:
         self._script, self._key, self._spelling = script, script.settings.key, script.settings.spelling
         self._alike, self._lists = Alike(script.settings.alike), {each.name: each for each in script.lists}
-        self.rules: list[Rule] = [rule for entry in script.entries for rule in entry.rules]
-        self.rules += script.memory.rules if script.memory else ()
+        self.rules: list[Rule] = list(every_rule(script))
         self.delimiters = frozenset(map(self._key, script.settings.delimiters))
         self._removals: dict[str, Removal] = {}
         self._words: set[str] = set()  # that something writes into the text, or leaves there
         self._affixes: set[Affix] = set()  # likewise, of any word that has one
         self._copies: dict[str | None, Note] = {}  # rewrites that copy a `1`, by the words that they write beside it
+        self._raised_with: defaultdict[str, set[str]] = defaultdict(set)
         self._tables = Tables(script.tables, script.settings)
         self._table_names = {self._key(table.name) for table in script.tables}
         self._gather()
@@ -61,8 +56,9 @@ class Supply:
 
     @cached_property
     def flags(self) -> dict[str, str]:
-        """The flags that something sets, by key."""
+        """The flags that something sets, and the slots that something fills, by key."""
         sets = [each.sets for each in self.rules] + [each.sets for each in self.options]
+        sets += [(name,) for rule in self.rules for name, _ in rule.stores]
         return {self._key(flag): flag for flags in sets for flag in flags}
 
     @cached_property
@@ -77,10 +73,16 @@ class Supply:
         return tags
 
     @cached_property
+    def typed_tags(self) -> set[str]:
+        """The keys of the tags that words have before any rewrite, as cues see them."""
+        tags = [entry.tags for entry in self._script.entries] + [each.options.tags for each in self._script.classes]
+        return {self._key(tag) for each in tags for tag in each}
+
+    @cached_property
     def uncut(self) -> set[str]:
-        """The keywords that may see the whole input, delimiters and all: the `first`, and those that it links to."""
+        """The keywords that may see delimiters: the `first`, those that are expected, and those that they link to."""
         reached: set[str] = set()
-        waiting = [self._script.settings.first]
+        waiting = [self._script.settings.first, *(rule.expect for rule in self.rules)]
         while waiting:
             if (entry := self._script.entry(waiting.pop())) and self._key(entry.word) not in reached:
                 reached.add(self._key(entry.word))
@@ -89,6 +91,10 @@ class Supply:
 
     def removal(self, word: str) -> Removal | None:
         return self._removals.get(self._key(word))
+
+    def raised_with(self, word: str) -> set[str]:
+        """The keywords that are raised by typing something that becomes this word."""
+        return self._raised_with[self._key(word)]
 
     def is_one_word(self, word: str) -> bool:
         """Whether typing this gives one word, and not several or none."""
@@ -127,6 +133,8 @@ class Supply:
             if entry.substitute is not None and self._key(entry.word) not in self.delimiters:
                 self._removals.setdefault(self._key(entry.word), Removal(entry.substitute, entry.note))
                 self._write([entry.substitute])
+                for word in entry.substitute.split():
+                    self.raised_with(word).add(self._key(entry.word))
         for action in (action for rule in self.rules for action in rule.actions if isinstance(action, Pre)):
             self._write(item for item in action.template.items if isinstance(item, str))
 
@@ -138,6 +146,10 @@ class Supply:
                     for word in beside.words if isinstance(beside, Group) and beside.mark == "*" else [beside]:
                         self._copies.setdefault(self._plain(word) if isinstance(word, str) else None, rewrite.note)
         self._write(output)
+        raised = [self._key(word) for word in (*options.keys, *rewrite.phrase) if isinstance(word, str)]
+        for item in rewrite.becomes or ():
+            if isinstance(item, str):
+                self.raised_with(item).update(raised)
         match rewrite:
             case Rewrite((str(word),), tuple(becomes)) if not (options.after or options.before or options.plain):
                 spelled = " ".join(item for item in becomes if isinstance(item, str))

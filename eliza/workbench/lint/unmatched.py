@@ -1,51 +1,28 @@
-"""Words, tags and flags that a rule waits for in vain."""
+"""Words and tags that a rule waits for in vain."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from eliza.script.faults import Fault, nearest, shown
+from eliza.script.faults import Fault, shown
 from eliza.script.model import Script
 from eliza.script.note import Note
-from eliza.script.rules import Choice, Entry, Group, Remember, Rule, Template
-from eliza.script.validation import MAX_SUGGESTIONS
-from eliza.workbench.lint.shadows import where
-from eliza.workbench.lint.supply import Supply, links_of
-
-_REACH = 300  # characters after the start of a rule in which one of its words is sought
+from eliza.script.rules import Group, Rule
+from eliza.workbench.lint.outline import handed_to, none_entry
+from eliza.workbench.lint.supply import Supply
+from eliza.workbench.lint.wording import Pointer, where
 
 
-def unmatched(script: Script, source: str) -> Iterator[Fault]:
-    finder = _Finder(script, source)
-    for owner in filter(None, (*script.entries, script.memory)):
+def unmatched(script: Script, supply: Supply, pointer: Pointer) -> Iterator[Fault]:
+    finder = _Finder(script, supply, pointer)
+    for owner in filter(None, (*script.entries, script.memory, none_entry(script))):
         for rule in owner.rules:
-            yield from finder.pattern(rule, is_cut=finder.key(owner.word) not in finder.supply.uncut)
-            yield from finder.flags(rule.note, rule.when)
-    actions = [action for rule in (*finder.supply.rules, script.none) for action in rule.actions]
-    for action in (*actions, *(reply for locked in script.locked for reply in locked.replies)):
-        template = action.template if isinstance(action, Remember) else action
-        for item in template.items if isinstance(template, Template) else ():
-            if isinstance(item, Choice):
-                yield from finder.flags(action.note, (flag for flag, _ in item.cases))
+            yield from finder.pattern(rule, is_cut=finder.key(owner.word) not in supply.uncut)
     yield from finder.entries()
 
 
 class _Finder:
-    def __init__(self, script: Script, source: str) -> None:
-        self.script, self.key, self.supply = script, script.settings.key, Supply(script)
-        self._lines = source.split("\n")
-        self._suggestions = 0
-
-    def fault(self, note: Note, word: str, message: str, fix: str) -> Fault:
-        """A warning that points at the word, if it is on the line where its rule starts."""
-        if 0 < note.line <= len(self._lines) and len(word) < _REACH:
-            rest = self._lines[note.line - 1][note.column - 1 : note.column + _REACH]
-            if found := re.search(rf"(?<![\w']){re.escape(word)}(?![\w'])", rest, re.IGNORECASE):
-                note = note._replace(column=note.column + found.start())
-        return Fault.at(note, message, fix)
-
-    def suggestion(self, word: str, known: Iterable[str]) -> str:
-        self._suggestions += 1
-        return nearest(word, known) if self._suggestions <= MAX_SUGGESTIONS else ""
+    def __init__(self, script: Script, supply: Supply, pointer: Pointer) -> None:
+        self.script, self.key, self.supply = script, script.settings.key, supply
+        self.fault, self.suggestion = pointer.fault, pointer.suggestion
 
     def pattern(self, rule: Rule, *, is_cut: bool) -> Iterator[Fault]:
         for index, element in enumerate(rule.pattern):
@@ -99,18 +76,11 @@ class _Finder:
                 message = f"the tag {shown(tag)} never matches: every word that has it is replaced first"
                 yield self.fault(note, tag, message, "tag the substitutes")
 
-    def flags(self, note: Note, flags: Iterable[str]) -> Iterator[Fault]:
-        for flag in flags:
-            if self.key(flag) not in self.supply.flags:
-                fix = self.suggestion(flag, self.supply.flags.values()) or f"add (@set {shown(flag)}) to a rule"
-                yield self.fault(note, flag, f"nothing sets the flag {shown(flag)}", fix)
-
     def entries(self) -> Iterator[Fault]:
-        linking = (*self.script.entries, Entry("NONE", (self.script.none,)))
-        raised = self.supply.uncut | {self.key(link.target) for entry in linking for link in links_of(entry)}
+        raised = handed_to(self.script)
         raised.update(self.key(word) for options in self.supply.options for word in options.keys)
         for entry in self.script.entries:
-            is_used = self.key(entry.word) in raised or entry.tags
+            is_used = self.key(entry.word) in raised or entry.tags or entry.cues
             if not is_used and (reason := self.untypable(entry.word)):
                 fix = "raise it from a phrase, as in (@rewrite (two words (@key KEYWORD)))"
                 is_phrase = self.script.settings.extended and entry.is_keyword and " " in entry.word
