@@ -48,7 +48,7 @@ def _format(name: str, encoding: str | None, *, write: bool, diff: bool) -> bool
         click.echo(printable(f"{name}: already formatted"))
         return True
     if write:
-        rewrite(file, text)
+        rewrite(file.path, text)
     if diff:
         changes = difflib.unified_diff(file.text.split("\n"), text.split("\n"), name, name, lineterm="")
         click.echo(printable("\n".join(changes)))

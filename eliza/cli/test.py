@@ -1,14 +1,17 @@
 """`eliza test`: replay transcripts against a script."""
 
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import click
 
 from eliza.cli.reader_options import reader_options
-from eliza.corpus import ReadOptions, read_transcripts
+from eliza.corpus import ReadOptions, Transcript, read_transcripts
+from eliza.errors import ElizaError
 from eliza.library import load, locate
 from eliza.terminal import printable
+from eliza.workbench import accepting
 from eliza.workbench.options import counted, warn
 from eliza.workbench.replay import Difference, Replay
 
@@ -18,17 +21,40 @@ from eliza.workbench.replay import Difference, Replay
 @click.argument("paths", metavar="TRANSCRIPTS...", nargs=-1, required=True)
 @click.option("--loose", is_flag=True, help="Ignore letter case and spacing in replies.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if a rule is never reached, too.")
+@click.option("--accept", is_flag=True, help="Write the replies that differ into the transcripts.")
 @reader_options
-def command(name: str, paths: tuple[str, ...], loose: bool, strict: bool, reading: ReadOptions) -> None:
+def command(name: str, paths: tuple[str, ...], loose: bool, strict: bool, accept: bool, reading: ReadOptions) -> None:
     """Replay transcripts against a script.
 
     Each reply that differs is shown, then the rules never reached. Each conversation starts afresh.
-    The exit status is 1 if a reply differs.
+    The exit status is 1 if a reply differs, and was not accepted.
     """
     script = load(name, encoding=reading.encoding, warn=warn)
-    replay = Replay(script, read_transcripts(paths, reading, warn=warn), loose=loose)
+    transcripts = read_transcripts(paths, reading, warn=warn)
+    replay = Replay(script, transcripts, loose=loose)
     click.echo("\n".join(printable(line.replace("\n", " ")) for line in _report(replay, str(locate(name)))))
-    sys.exit(int(bool(replay.differences or (strict and replay.unreached))))
+    left = _accept(transcripts, replay.differences, reading) if accept else len(replay.differences)
+    sys.exit(int(bool(left or (strict and replay.unreached))))
+
+
+def _accept(transcripts: Sequence[Transcript], differences: list[Difference], reading: ReadOptions) -> int:
+    """Gives the number of replies that still differ."""
+    files: defaultdict[str, dict[str, Transcript]] = defaultdict(dict)
+    for transcript in transcripts:
+        files[accepting.file_of(transcript)][transcript.name] = transcript
+    if taught := sum(each.exchange.taught for each in differences):
+        warn(f"{counted(taught, 'correction')} made with /teach left as written: `eliza evolve` learns from those")
+    left = len(differences)
+    for file, own in files.items():
+        if changes := [each for each in differences if each.conversation in own and not each.exchange.taught]:
+            try:
+                accepting.accept(file, list(own.values()), changes, reading)
+            except ElizaError as error:
+                click.echo(printable(f"Error: {error}"), err=True)
+            else:
+                left -= len(changes)
+                click.echo(printable(f"{file}: accepted {counted(len(changes), 'change')}"))
+    return left
 
 
 def _report(replay: Replay, file: str) -> Iterator[str]:

@@ -1,9 +1,10 @@
 """Lays a script's file out afresh, and proves that nothing was lost before anything is written."""
 
 from collections import Counter
+from pathlib import Path
 
 from eliza.errors import ElizaError
-from eliza.files import read_bytes, write_text
+from eliza.files import write_text
 from eliza.library import MAX_SCRIPT_BYTES, ScriptFile
 from eliza.notation.printer import format_script
 from eliza.notation.reader import as_written, is_hayden, parse, read
@@ -26,10 +27,11 @@ def formatted(file: ScriptFile) -> str:
     return text
 
 
-def rewrite(file: ScriptFile, text: str) -> None:
-    """Replace the file's text, in UTF-8. A file with Windows line ends keeps them."""
-    windows = b"\r\n" in read_bytes(file.path, limit=MAX_SCRIPT_BYTES).replace(b"\0", b"")
-    write_text(file.path, text.replace("\n", "\r\n") if windows else text, overwrite=True)
+def rewrite(path: Path, text: str) -> None:
+    """Replace a file's text, in UTF-8. A file with Windows line ends keeps them."""
+    with path.open("rb") as file:
+        windows = b"\r\n" in file.read(MAX_SCRIPT_BYTES).replace(b"\0", b"")
+    write_text(path, text.replace("\n", "\r\n") if windows else text, overwrite=True)
 
 
 def _comments(text: str) -> Counter[str]:

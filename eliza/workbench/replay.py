@@ -21,7 +21,7 @@ class Difference(NamedTuple):
 
 
 class Target(NamedTuple):
-    """Something that a test should reach: a rule, a closing link, a locked entry or NONE."""
+    """Something that a test should reach: a rule, a closing link, a locked entry or a rule of NONE."""
 
     line: int
     description: str
@@ -59,9 +59,10 @@ class Replay:
     def _note_reached(self, trace: Trace) -> None:
         source = trace.source
         if source.kind in ("keyword", "locked", "none"):  # a long turn's last steps are not in its trace
-            self._reached.add((source.kind, source.keyword, source.rule))
+            self._reached.add((source.kind, source.keyword * (source.kind == "keyword"), source.rule))
         for step in trace.steps:
-            kind, word = ("none", "") if step.rule is self._script.none else ("keyword", step.keyword)
+            in_none = any(step.rule is rule for rule in self._script.none_rules)
+            kind, word = ("none", "") if in_none else ("keyword", step.keyword)
             self._reached.add((kind, word, step.number))
 
     def _targets(self) -> Iterator[tuple[tuple[str, str, int | None], Target]]:
@@ -78,4 +79,6 @@ class Replay:
                 yield ("keyword", entry.word, number), Target(rule.note.line, f"{entry.word} {spelled(rule)}")
             if entry.link:
                 yield ("keyword", entry.word, None), Target(entry.link.note.line, f"{entry.word} {spelled(entry.link)}")
-        yield ("none", "", 0), Target(script.none.note.line, "NONE")
+        for number, rule in enumerate(script.before_none):
+            yield ("none", "", number), Target(rule.note.line, f"NONE {spelled(rule)}")
+        yield ("none", "", len(script.before_none)), Target(script.none.note.line, "NONE")

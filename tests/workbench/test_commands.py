@@ -127,6 +127,12 @@ def test_a_copy_of_a_bundled_script_is_equal_to_it(run, tmp_path, name):
     assert eliza.load(tmp_path / "copy.eliza") == eliza.load(name)
 
 
+def test_a_copy_of_the_polish_script_carries_its_lists_notices(run, tmp_path):
+    run("new", "copy.eliza", "--from", "polish")
+    copy = (tmp_path / "copy.eliza").read_text(encoding="utf-8")
+    assert all(words in copy for words in ("Woliński", "Redistribution and use", "THIS SOFTWARE IS", "CC BY-SA 4.0"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "says"), [(["a.eliza", "--from", "englsh"], "did you mean english?"), (["no/a.eliza"], "no/a.eliza")]
 )
@@ -160,6 +166,12 @@ def test_test_starts_each_conversation_afresh(run, save, pets):
     assert (run("test", pets, "talks").exit_code, run("test", "--strict", pets, "talks").exit_code) == (0, 1)
     save("talks/3.txt", "User: a cat\nBot: Yes?\nUser: save me\nBot: Call someone.\n")
     assert run("test", "--strict", pets, "talks").stdout == "Replies as expected: 4 of 4. Reached: 4 of 4 rules.\n"
+
+
+def test_test_counts_each_rule_of_none(run, save):
+    save("a.eliza", "(@settings) (Hi)\n(NONE ((a) (A))\n((b) (B))\n((0) (C)))")
+    save("talk.txt", "User: a\nBot: A\nUser: c\nBot: C\n")
+    assert run("test", "a.eliza", "talk.txt").stdout.startswith("Never reached:\n  a.eliza:3: NONE (b)\n\n")
 
 
 def test_test_ignores_case_and_spacing_only_when_told(run, save, pets):
