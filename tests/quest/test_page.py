@@ -302,6 +302,18 @@ def test_on_a_phone_the_question_the_sheet_and_the_replies_are_all_in_view(story
         expect(informant.locator("#reply")).to_be_hidden()
 
 
+def test_on_a_small_phone_the_chosen_line_is_never_under_the_buttons(serve, tab):
+    detective, informant = pair(tab, serve("manuscript"), (320, 520))
+    for question in ("Did the bell ring?", "Hm?"):
+        ask(detective, question)
+        sees(informant, "#pending", question)
+        informant.locator("#sheet input").last.check()
+        in_view(informant, "#pending, #sheet label:has(:checked), #reply button")
+        informant.click("#deny")
+        expect(detective.locator("#ask-send")).to_be_enabled()
+        in_view(detective, "#turns li:last-child .replied, #ask-send")
+
+
 def test_the_last_screen_shows_each_story_and_starts_again(serve, tab):
     page = alone(tab, serve("arsen", "cake", "--wait", 0))
     accuse(page, "q")
@@ -309,7 +321,9 @@ def test_the_last_screen_shows_each_story_and_starts_again(serve, tab):
     page.click("#next")
     accuse(page, "rex")
     expect(page.locator("#stories li")).to_contain_text(["Arsen L. · DetectiveLondon: that is right.", "was wrong."])
-    sees(page, "#offer", "Play again?")
+    in_view(page, "#last")
+    page.click("#last a")
+    in_view(page, "#stories li, #offer button")
     press(page, "Play with the script")
     sees(page, "#title", "Arsen L.")
     expect(page.locator("#summary")).to_be_hidden()

@@ -133,7 +133,7 @@ def test_an_explanation_can_be_taken_back(room, quest):
         ("competitive", ("w", False), "s", "The point goes to the informant, who played fair: the answer was wrong."),
         ("competitive", ("w", False), None, "who played fair: no answer was given in time."),
         ("competitive", ("w", True), "s", "the answer was wrong, but the informant contradicted the sheet."),
-        ("competitive", ("t", False), "s", "contradicted the sheet; answered about another fact than the one asked."),
+        ("competitive", ("t", False), "s", "the sheet and answered about another fact than the one asked."),
         ("competitive", ("unclear", None), "s", "but the informant refused most of the fair questions."),
         ("competitive", None, None, "but the informant kept the detective waiting for over half of the time."),
         ("cooperative", ("w", False), "q", "The point goes to your pair: the answer was right."),

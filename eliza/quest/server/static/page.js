@@ -64,10 +64,12 @@ export function show(news) {
   if (fresh) showCase();
   showTurns();
   showReply(fresh || state.turns.length !== before.turns.length);
+  if (!fresh && isAsking() && replies(state) > replies(before)) $("ask").scrollIntoView({ block: "nearest" });
   showSummary();
   showResult(fresh || !before.result);
 }
 
+const replies = ({ turns }) => turns.filter((turn) => turn.reply).length;
 export const isAsking = () => state?.stage === "playing" && state.role === "detective";
 const hasLostPartner = () => ["left", "away"].includes(state?.offer_reason);
 
@@ -80,7 +82,7 @@ function showOffer() {
     away: [words.partner_away],
     slow: [words.partner_slow],
     script: [words.with_script],
-    finished: [words.all_played, words.play_again],
+    finished: [words.play_again],
   };
   const settled = standIn && declined === state.game;
   $("offer").hidden = !reason;
@@ -154,7 +156,6 @@ function showReply(isNewQuestion) {
   for (const input of $("sheet").querySelectorAll("input")) input.checked = input.value === suggested()?.name;
   $("negative").checked = state.secrets.suggestion.startsWith("~");
   showStatements();
-  $("secrets").scrollIntoView({ block: "nearest" });
 }
 
 const factNamed = (name) => state.secrets.facts.find((fact) => fact.name === name);
@@ -168,6 +169,10 @@ export function showStatements() {
   $("deny").textContent = fact?.no ?? "";
   $("warning").hidden = !fact || !expected || fact === expected;
   $("warning").textContent = words.would_dodge.replace("{question}", () => expected?.question);
+  $("secrets").scrollIntoView({ block: "nearest" });
+  // On a sheet that is longer than the screen, the buttons float over its lower lines.
+  const chosenLine = $("sheet").querySelector(":checked")?.parentElement.getBoundingClientRect();
+  if (chosenLine) scrollBy(0, Math.max(0, chosenLine.bottom + 4 - $("reply").getBoundingClientRect().top));
 }
 
 function branch({ text, branches }) {
@@ -215,7 +220,7 @@ export function showSaved() {
 }
 
 function showSummary() {
-  $("summary").hidden = !state.summary;
+  $("summary").hidden = $("last").hidden = !state.summary;
   $("stories").replaceChildren(
     ...(state.summary ?? []).map(({ title, role, right, outcome, award }) =>
       element(
