@@ -61,7 +61,8 @@ def award(story: Story, game: Game) -> str:
         return say("point_pair" if solved else "point_game", cause=cause)
     if solved or game.points.get("informant"):
         return say("point_detective" if solved else "point_informant", cause=cause)
-    return say("point_nobody", cause=cause, fouls=say("fouls_joined_by").join(say(f"foul_{foul}") for foul in game.fouls))
+    fouls = say("fouls_joined_by").join(say(f"foul_{foul}") for foul in game.fouls)
+    return say("point_nobody", cause=cause, fouls=fouls)
 
 
 def score(story: Story, points: Iterable[tuple[str, int]]) -> str:
