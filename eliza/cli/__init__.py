@@ -50,7 +50,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    """Run the command line, writing UTF-8 to pipes and files, and to a terminal that claims only ASCII (as LANG=C may)."""
+    """Run the command line. It writes UTF-8, except to a terminal that names some other code page than ASCII."""
     gc.set_threshold(100_000)  # a script is many small objects and no garbage: do not keep searching it,
     atexit.register(gc.freeze)  # nor search it on the way out
     for stream in (sys.stdout, sys.stderr):
