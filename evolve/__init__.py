@@ -1,4 +1,4 @@
-"""Evolves ELIZA scripts from transcripts. It needs the `evolve` extra.
+"""Evolves ELIZA scripts from transcripts. It needs the `light` or the `evolve` extra.
 
 >>> import evolve
 >>> result = evolve.evolve("helpdesk", "out", start="blank", options=evolve.Options(minutes=1))  # doctest: +SKIP
@@ -6,10 +6,10 @@
 """
 
 from evolve.errors import EvolveError
-from evolve.run.evolution import Result, Status, evolve
+from evolve.run.evolution import Status
 from evolve.run.options import Options
-from evolve.run.scoring import Score, score
 from evolve.scoring.fitness import Weights
+from evolve.scripts.api import Result, Score, evolve, score
 from evolve.search import Strategy
 
 __all__ = ["EvolveError", "Options", "Result", "Score", "Status", "Strategy", "Weights", "evolve", "score"]

@@ -3,22 +3,25 @@
 import shlex
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from eliza.cli.reader_options import reader_options, warn
 from eliza.cli.scorer_options import require_extra, scorer_options, weights_from
-from eliza.corpus import ReadOptions, read_transcripts
+from eliza.corpus import ReadOptions, Transcript, looks_like_faq, read_faq, read_transcripts
 from eliza.terminal import printable
 
 if TYPE_CHECKING:
     from evolve import Result, Status
 
 _LOG_EVERY = 20  # seconds
-_VERDICTS = {
+_EXAMPLES_APART = 14
+VERDICTS = {
     "significant": "The gain is significant.",
     "not significant": "The gain is not significant: it may be chance.",
     "worse": "The evolved script did significantly worse on the test part.",
@@ -28,7 +31,22 @@ _VERDICTS = {
 
 @click.command()
 @click.argument("paths", metavar="TRANSCRIPTS...", nargs=-1, required=True)
-@click.option("--from", "start", metavar="SCRIPT", default="english", show_default=True, help="The starting script.")
+@click.option("--faq", is_flag=True, help="The files are sheets of questions and answers, each row standing alone.")
+@click.option("--language", metavar="CODE", help="With --faq: the language of the frame, en, pl or cy.  [default: en]")
+@click.option(
+    "--from",
+    "start",
+    metavar="SCRIPT",
+    default="english",
+    help="The starting script.  [default: english, or an FAQ's frame]",
+)
+@click.option("--max-cues", type=click.IntRange(1), metavar="N", help="Cues for an answer, on average.  [default: 150]")
+@click.option(
+    "--caution",
+    type=float,
+    metavar="0..1",
+    help="Higher gives fewer answers and fewer mistakes.  [default: 0.5 for an FAQ or --model exact, else 0]",
+)
 @click.option("--out", metavar="DIR", required=True, help="The folder for best.eliza, result.json and report.html.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Fixes the split and the search.")
 @click.option("--minutes", type=float, help="End within this time.  [default: 10, unless --generations is given]")
@@ -36,7 +54,7 @@ _VERDICTS = {
 @click.option("--population", type=click.IntRange(5, 200), default=12, show_default=True, help="Scripts a generation.")
 @click.option("--validation", metavar="PATH", multiple=True, help="Transcripts that choose the winner. Repeatable.")
 @click.option("--test", metavar="PATH", multiple=True, help="Transcripts scored once, at the end. Repeatable.")
-@click.option("--allow", metavar="WORD", multiple=True, help="A word that is no person's name. Repeatable.")
+@click.option("--allow", metavar="TEXT", multiple=True, help="A name or number that is yours to publish. Repeatable.")
 @click.option("--resume", is_flag=True, help="Go on from DIR's checkpoint, if it has one.")
 @click.option("--overwrite", is_flag=True, help="Replace the results of an earlier run in DIR.")
 @click.option("--workers", type=click.IntRange(1), metavar="N", help="Run on N Dask workers on this machine.")
@@ -54,31 +72,46 @@ def command(
     reading: ReadOptions,
     **flags: Any,
 ) -> None:
-    """Evolve a script that answers as the transcripts do.
+    """Evolve a script that answers as an FAQ or some transcripts do.
 
-    TRANSCRIPTS are files, folders, or a name such as english or helpdesk. Whole conversations are held out to choose
-    the winner and to test it. The result needs no model to run.
+    TRANSCRIPTS are files, folders, or a name such as english or helpdesk. The report tells how the script does on
+    questions that it has not seen. It needs no model to run.
     """
     require_extra("evolve")
     import evolve
 
     strategy = evolve.Strategy(population=population, mates=population)
-    options = evolve.Options(weights=weights_from(weights, flags["model"]), strategy=strategy, **flags)
-    parts = [read_transcripts(each, reading, warn=warn) if each else [] for each in (paths, validation, test)]
-    try:
-        with _progress_bar() as watch:
-            result = evolve.evolve(
-                parts[0], out, start=start, validation=parts[1], test=parts[2], options=options, watch=watch, warn=warn
-            )
-    except KeyboardInterrupt:
-        click.echo("Interrupted. The same command with --resume goes on from the last generation.", err=True)
-        sys.exit(130)
-    click.echo(printable("\n".join(_summary(result))))
+    model = "exact" if flags["faq"] else flags["model"]
+    options = evolve.Options(weights=weights_from(weights, model), strategy=strategy, **flags)
+    parts = read_parts((paths, validation, test), reading, faq=options.faq)
+    is_named = click.get_current_context().get_parameter_source("start") is not ParameterSource.DEFAULT
+    with progress() as watch:
+        result = evolve.evolve(
+            parts[0],
+            out,
+            start=start if is_named else None,
+            validation=parts[1],
+            test=parts[2],
+            options=options,
+            watch=watch,
+            warn=warn,
+        )
+    for line in _summary(result):
+        click.echo(printable(line))
+
+
+def read_parts(parts: Iterable[Sequence[str]], reading: ReadOptions, *, faq: bool) -> list[list[Transcript]]:
+    """The transcripts of each part; a sheet's rows come as one."""
+    if faq:
+        return [[Transcript(each[0], tuple(read_faq(each, reading, warn=warn)))] if each else [] for each in parts]
+    if any(each and looks_like_faq(each, reading) for each in parts):
+        warn("this looks like a sheet of questions and answers. If each row stands alone, add --faq")
+    return [read_transcripts(each, reading, warn=warn) if each else [] for each in parts]
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[["Status"], None]]:
-    """On a terminal, a bar that is redrawn; in a log, a line now and then."""
+def progress() -> Iterator[Callable[["Status"], None]]:
+    """On a terminal, a bar that is redrawn; in a log, a line now and then. Ctrl-C ends the command."""
     from tqdm import tqdm
 
     on_terminal, last_line = sys.stderr.isatty(), time.monotonic()
@@ -97,25 +130,40 @@ def _progress_bar() -> Iterator[Callable[["Status"], None]]:
                 click.echo(f"{status.stage} {status.done:.0%} {fitness}".rstrip(), err=True)
                 last_line = time.monotonic()
 
-        yield watch
+        try:
+            yield watch
+        except KeyboardInterrupt:
+            bar.close()
+            click.echo("Interrupted. The same command with --resume goes on from the last generation.", err=True)
+            sys.exit(130)
 
 
 def _summary(result: "Result") -> Iterator[str]:
+    """A finished run of an earlier release has no record of its answers."""
     figures = result.figures
-    data, gain, last = figures["data"], figures["gain"], figures["history"][-1]
-    parts = [part for part in ("train", "validation", "test") if data[part]["conversations"]]
-    yield f"{last['generation']} generations in {figures['seconds']:.0f} s, scored by {figures['identity']['model']}."
+    data, gain, counts = figures["data"], figures["gain"], figures.get("held_out")
+    yield f"{figures['history'][-1]['generation']} generations in {figures['seconds']:.0f} s."
     if data["share_used"] < 1:
         yield f"There was time for only {data['share_used']:.0%} of the conversations: give more --minutes to use all."
     if data["duplicates"]:
-        yield f"Conversations left out as duplicates: {data['duplicates']}."
-    yield f"\n{figures['measure']:14}" + "".join(f"{part:>12}" for part in parts)
-    for name, scores in figures["scores"].items():
-        yield f"{name.replace('_', ' '):14}" + "".join(f"{scores[part]['score']:12.4f}" for part in parts)
-    yield f"{'conversations':14}" + "".join(f"{data[part]['conversations']:12}" for part in parts) + "\n"
+        yield f"Left out as duplicates: {data['duplicates']}."
+    if counts:
+        yield figures["nothing_learned"] or f"Answers: {len(figures['answers'])}."
+        for turn in figures["examples"]["turns"][::_EXAMPLES_APART] if figures["changes"] else ():
+            yield ""
+            for label, key in ((">", "user"), ("  before:", "before"), ("  after: ", "after")):
+                yield f"{label} {shorten(turn[key], 100)}"
+        yield ""
+    if counts and counts["turns"]:
+        shares = (f"{counts[each] / counts['turns']:.0%} {each}" for each in ("right", "wrong", "unanswered"))
+        if figures["kind"] != "talk":
+            yield f"On {counts['turns']} held-out {'questions' if figures['kind'] == 'sheet' else 'turns'}: {', '.join(shares)}."
     if gain["value"] is not None:
         limits = " (95% interval {:+.4f} to {:+.4f})".format(*gain["interval"]) if gain["interval"] else ""
-        yield f"Held-out gain: {gain['value']:+.4f}{limits}."
-    yield _VERDICTS[gain["verdict"]]
-    yield f"Parts of the script that changed: {len(figures['changes'])}. See {result.folder / 'report.html'}"
+        yield f"Held-out gain in {figures['measure']}: {gain['value']:+.4f}{limits}."
+    yield VERDICTS[gain["verdict"]]
+    yield from figures.get("advice", ())
+    if withheld := figures.get("withheld"):
+        yield f"Withheld as customers' details: {', '.join(each['text'] for each in withheld[:5])}. The report has more."
+    yield f"Read the report: {result.folder / 'report.html'}"
     yield f"Try it: eliza chat {shlex.quote(str(result.folder / 'best.eliza'))}"

@@ -12,7 +12,7 @@ from eliza.errors import ElizaError
 if TYPE_CHECKING:
     from evolve import Weights
 
-_NEEDED = ("numpy", "scipy", "filelock", "jinja2", "loky", "threadpoolctl", "tqdm")
+_NEEDED = ("numpy", "scipy", "diskcache", "filelock", "jinja2", "loky", "matplotlib", "threadpoolctl", "tqdm")
 
 
 def scorer_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -31,8 +31,8 @@ def scorer_options(function: Callable[..., None]) -> Callable[..., None]:
 def require_extra(command: str) -> None:
     if not all(map(_is_installed, _NEEDED)):
         raise ElizaError(
-            f"eliza {command} needs the evolve extra, which adds numpy and sentence-transformers. "
-            "In the project's folder, run: pip install '.[evolve]' (the package is eliza-evolve[evolve])"
+            f"eliza {command} needs an extra. In the project's folder, run pip install '.[light]'; or, for any "
+            "sentence-transformers model, '.[evolve]', which brings torch (the package is eliza-evolve[evolve])"
         )
 
 

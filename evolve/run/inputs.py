@@ -1,33 +1,27 @@
-"""Takes scripts and transcripts in any of the forms that a caller may give them."""
+"""Takes transcripts in any of the forms that a caller may give them."""
 
 import hashlib
 import json
 import os
 from collections.abc import Iterable
 
-from eliza import Script, load
-from eliza.corpus import Transcript, read_transcripts
+from eliza.corpus import Transcript, read_faq, read_transcripts
 from eliza.files import Warn
 
 Name = str | os.PathLike[str]
 Transcripts = Name | Iterable[Name | Transcript]
 
 
-def script_of(given: Script | Name, warn: Warn | None) -> Script:
-    return given if isinstance(given, Script) else load(given, warn=warn)
-
-
-def transcripts_of(given: Transcripts, warn: Warn | None) -> list[Transcript]:
+def transcripts_of(given: Transcripts, warn: Warn | None, *, faq: bool = False) -> list[Transcript]:
     items = [given] if isinstance(given, str | os.PathLike) else list(given)
     paths = [os.fspath(each) for each in items if not isinstance(each, Transcript)]
     ready = [Transcript(each.name, each.exchanges) for each in items if isinstance(each, Transcript) and each.exchanges]
+    if faq and paths:
+        return [*ready, Transcript(paths[0], tuple(read_faq(paths, warn=warn)))]
     return ready + (read_transcripts(paths, warn=warn) if paths else [])
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def digest_of(transcripts: Iterable[Transcript]) -> str:
     """A hash of what was said, whatever files it came from."""
-    return digest(json.dumps([[(e.user, e.reply, e.taught) for e in each.exchanges] for each in transcripts]))
+    said = [[(e.user, e.reply, e.taught) for e in each.exchanges] for each in transcripts]
+    return hashlib.sha256(json.dumps(said).encode()).hexdigest()

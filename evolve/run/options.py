@@ -1,7 +1,8 @@
 """What a run is asked to do."""
 
 import math
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import dataclass, field
 
 from evolve.errors import EvolveError
 from evolve.scoring.fitness import Weights
@@ -20,11 +21,15 @@ class Options:
     model: str | None = None  # None: the default for the script's language
     weights: Weights | None = None  # None: the defaults for the model
     strategy: Strategy = field(default_factory=Strategy)
-    allow: tuple[str, ...] = ()  # words that look like names and are not
+    allow: tuple[str, ...] = ()  # words and numbers that look like a customer's details and are not
     workers: int | None = None
     scheduler: str | None = None
     resume: bool = False
     overwrite: bool = False
+    faq: bool = False
+    language: str | None = None  # of the FAQ's frame; None: English
+    max_cues: int | None = None  # for an answer, on average
+    caution: float | None = None  # from 0, to answer whatever can be, to 1
 
     def __post_init__(self) -> None:
         if self.minutes is not None and not 0 < self.minutes < math.inf:
@@ -34,9 +39,14 @@ class Options:
         if self.strategy.mutants < 1:
             least = self.strategy.population - self.strategy.mutants + 1
             raise EvolveError(f"the population must be at least {least}, to leave room for a mutant")
-        for name, weight in asdict(self.weights or Weights()).items():
-            if not 0 <= weight < math.inf:
-                raise EvolveError(f"the weight of {name} must be a number from 0 up, not {weight}")
+        if self.weights:
+            self.weights.check()
+        if self.max_cues is not None and self.max_cues < 1:
+            raise EvolveError(f"--max-cues must be 1 or more, not {self.max_cues}")
+        if self.caution is not None and not 0 <= self.caution <= 1:
+            raise EvolveError(f"--caution must be a number from 0 to 1, not {self.caution}")
+        if self.language is not None and not (self.faq and re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", self.language)):
+            raise EvolveError("--language goes with --faq, and takes a code such as en, pl or cy")
         if self.workers is not None and self.scheduler is not None:
             raise EvolveError("give --workers or --scheduler, not both")
 

@@ -1,33 +1,32 @@
-"""A search under way: its latest generation, its history, and the script that validation likes best so far."""
+"""A search under way: its latest generation, its history, and the genome that validation likes best so far."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
-from eliza import Script, validate
-from evolve.genome.outcome import Outcome
-from evolve.genome.patch import patch_of, patched
-from evolve.run.study import Study
+from evolve.run.folder import Json
+from evolve.run.subject import Subject
 from evolve.search import Generation, diversity
+from evolve.search.model import Genome, Outcome
 
 PATIENCE, FLAT = 15, 0.0003  # generations, and the gain over them that counts as none
 
 
 @dataclass
-class Progress:
-    generation: Generation[Script, Outcome]
-    first: Script  # the best of generation 0
-    winner: Script
-    won_at: int = 0
+class Progress(Generic[Genome, Outcome]):
+    subject: Subject[Genome, Outcome]
+    generation: Generation[Genome, Outcome]
+    first: Genome  # the best of the first generation
+    winner: Genome
+    won_at: int
+    won_with: float | None = None
     history: list[dict[str, Any]] = field(default_factory=list)
 
-    def record(self, generation: Generation[Script, Outcome], study: Study, seconds: float) -> None:
+    def record(self, generation: Generation[Genome, Outcome], seconds: float) -> None:
         """Only each generation's best is shown to the validation part, so that it is not overfitted in its turn."""
+        validation = self.subject.validate(generation.best.genome)
         self.generation, best = generation, generation.best
-        validation = None
-        if study.turns["validation"]:
-            validation = study.assess([best.genome], "validation", smooth=True)[0].fitness
-        if validation is None or not self.history or validation >= self.history[self.won_at]["validation"]:
-            self.winner, self.won_at = best.genome, generation.number
+        if validation is None or self.won_with is None or validation >= self.won_with:
+            self.winner, self.won_at, self.won_with = best.genome, generation.number, validation
         self.history.append(
             {
                 "generation": generation.number,
@@ -35,31 +34,33 @@ class Progress:
                 "evaluations": generation.evaluations,
                 "train": best.fitness,
                 "validation": validation,
-                "diversity": round(diversity(generation.population, study.species.resemblance), 5),
+                "diversity": round(diversity(generation.population, self.subject.species.resemblance), 5),
                 "weights": {name: round(weight, 5) for name, weight in generation.weights.items()},
             }
         )
 
     @property
     def has_converged(self) -> bool:
-        """Whether the best fitness has all but stopped rising."""
-        return len(self.history) > PATIENCE and self.history[-1]["train"] - self.history[-1 - PATIENCE]["train"] < FLAT
+        """Whether the best fitness has all but stopped rising. Rows bred by other operators had another fitness."""
+        own = [row["train"] for row in self.history if row["weights"].keys() == self.generation.weights.keys()]
+        return len(own) > PATIENCE and own[-1] - own[-1 - PATIENCE] < FLAT
 
-    def saved(self, start: Script) -> dict[str, Any]:
+    def saved(self) -> Json:
+        dump = self.subject.dump
         return {
-            "population": [patch_of(each.genome, start) for each in self.generation.population],
+            "population": [dump(each.genome) for each in self.generation.population],
             "weights": dict(self.generation.weights),
-            "first": patch_of(self.first, start),
-            "winner": patch_of(self.winner, start),
+            "first": dump(self.first),
+            "winner": dump(self.winner),
             "won_at": self.won_at,
+            "won_with": self.won_with,
             "history": self.history,
         }
 
     @classmethod
-    def restored(cls, saved: dict[str, Any], study: Study) -> "Progress":
-        first, winner, *scripts = (
-            validate(patched(study.start, patch)) for patch in (saved["first"], saved["winner"], *saved["population"])
-        )
-        last, weights = saved["history"][-1], {name: float(saved["weights"][name]) for name in study.species.operators}
-        generation = Generation(last["generation"], study.species.evaluate(scripts), weights, last["evaluations"])
-        return cls(generation, first, winner, saved["won_at"], saved["history"])
+    def restored(cls, saved: Json, subject: Subject[Genome, Outcome]) -> "Progress[Genome, Outcome]":
+        first, winner, best, *others = map(subject.load, (saved["first"], saved["winner"], *saved["population"]))
+        species, last = subject.species, saved["history"][-1]
+        weights = {name: float(saved["weights"][name]) for name in species.operators}
+        generation = Generation(last["generation"], species.evaluate([best, *others]), weights, last["evaluations"])
+        return cls(subject, generation, first, winner, saved["won_at"], saved["won_with"], saved["history"])

@@ -8,8 +8,9 @@ from numpy.random import default_rng
 
 from eliza.corpus import Transcript
 from evolve.errors import EvolveError
-from evolve.words import words
+from evolve.text.words import words
 
+PARTS = ("train", "validation", "test")
 HELD_OUT = {"test": 0.13, "validation": 0.1}  # shares of the conversations
 FEWEST_TO_SPLIT = 5
 SAME = 0.7  # a conversation is a duplicate if another holds this share of its words, in the same exchanges
@@ -59,6 +60,16 @@ def split(
     return Split(train, parts["validation"], parts["test"], duplicates)
 
 
+def sample(parts: Split, share: float) -> Split:
+    """So much of each part, with every conversation that holds a lesson."""
+
+    def some(transcripts: list[Transcript]) -> list[Transcript]:
+        chosen = set(default_rng(0).permutation(len(transcripts))[: max(2, round(share * len(transcripts)))].tolist())
+        return [each for at, each in enumerate(transcripts) if at in chosen or _is_taught(each)]
+
+    return parts._replace(train=some(parts.train), validation=some(parts.validation), test=some(parts.test))
+
+
 def _is_taught(transcript: Transcript) -> bool:
     return any(exchange.taught for exchange in transcript.exchanges)
 
@@ -86,3 +97,19 @@ def _originals(given: Sequence[tuple[str, Transcript]]) -> list[int]:
             for exchange in exchanges:
                 holders[exchange].append(at)
     return sorted(kept)
+
+
+def sheet(rows: Sequence[Transcript], validation: Sequence[Transcript] = (), test: Sequence[Transcript] = ()) -> Split:
+    """The rows of an FAQ, each as a conversation of its own. Of rows with one question, the last is the correction."""
+
+    def alone(transcripts: Sequence[Transcript]) -> dict[tuple[str, ...], Transcript]:
+        found = [Transcript(each.name, (row,)) for each in transcripts for row in each.exchanges]
+        return {words(each.exchanges[0].user): each for each in found}
+
+    parts = alone(rows), alone(validation), alone(test)
+    train = [
+        each for question, each in parts[0].items() if question and all(question not in held for held in parts[1:])
+    ]
+    if not any(each.exchanges[0].reply for each in train):
+        raise EvolveError("the sheet has no question with an answer, or all are also in the held-out parts")
+    return Split(train, [*parts[1].values()], [*parts[2].values()], sum(len(r.exchanges) for r in rows) - len(train))

@@ -1,22 +1,20 @@
 """Fitness: the semantic score, less a weighted penalty for each way of getting it cheaply."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evolve.replay import Answer
-from evolve.scoring.presumption import Presumption
-from evolve.scoring.scorers import Scorer, Vectors
-from evolve.scoring.targets import Embed
-from evolve.turns import Turns
-from evolve.usage import Usage
-from evolve.words import pairs, stutters, words
+from evolve.errors import EvolveError
+from evolve.scoring.scorers import Embed, Scorer, Vectors
+from evolve.text.turns import Turns
+from evolve.text.usage import Usage
+from evolve.text.words import STEM, pairs, stutters, words
 
 Floats = NDArray[np.float64]
 
@@ -52,6 +50,11 @@ class Weights:
     size: float = 0.000001
     growth: float = 0.06
 
+    def check(self) -> None:
+        for name, weight in asdict(self).items():
+            if not 0 <= weight < math.inf:
+                raise EvolveError(f"the weight of {name} must be a number from 0 up, not {weight}")
+
     @classmethod
     def for_exact(cls) -> "Weights":
         """Where replies are right or wrong, only the script's size is charged for."""
@@ -62,8 +65,14 @@ def default_weights(scorer: Scorer) -> Weights:
     return Weights.for_exact() if scorer.literal else Weights()
 
 
+class Reply(NamedTuple):
+    text: str
+    echo: str | None = None  # what it copied of the input, if it has a slot
+    borrowed: bool = False  # whether evolution took it from the transcripts
+
+
 class Size(NamedTuple):
-    """A script's rules and replies; and those of them that evolution added, for each training turn."""
+    """A script's rules, replies and cues; and the answers that evolution added, for each training turn."""
 
     total: float = 0
     growth: float = 0
@@ -74,10 +83,7 @@ class Assessment:
     """One list of replies, judged."""
 
     semantic: Floats  # by turn
-    worth: Floats  # by turn: the semantic score less its own penalties, and what it adds to those on shares
     penalties: Mapping[str, float]  # weighted
-    short_price: float  # what one more short reply would cost
-    same_prices: Mapping[str, float]  # what one more use of a frequent reply would cost
 
     @property
     def score(self) -> float:
@@ -87,9 +93,25 @@ class Assessment:
     def fitness(self) -> float:
         return round(self.score - sum(self.penalties.values()), 7)
 
+    def figures(self) -> dict[str, object]:
+        penalties = {name: round(cost, 6) for name, cost in self.penalties.items()}
+        return {"fitness": self.fitness, "score": round(self.score, 6), "penalties": penalties}
+
+
+def targets_of(turns: Turns, embed: Embed, *, literal: bool) -> Vectors:
+    """A vector a turn, such that the mean of `reply · target` is the score.
+
+    For lift it is the reference less the references' mean: a reply that suits every turn equally earns nothing.
+    """
+    references = embed(turns.references)
+    return references if literal else references - references.mean(axis=0)
+
+
+def semantic(replies: Sequence[str], targets: Vectors, embed: Embed) -> Floats:
+    return np.asarray((embed(replies) * targets).sum(axis=1), np.float64)
+
 
 class _Traits(NamedTuple):
-    semantic: float
     short: float
     excess: float
     stutters: float
@@ -99,97 +121,78 @@ class _Traits(NamedTuple):
     presumed: float
 
 
-class Fitness:
-    """Judges replies to some turns. `usage` is that of the training part, whichever part the turns are."""
+class Penalties:
+    """Charges for replies to some turns. `usage` is that of the training part, whichever part the turns are."""
 
-    def __init__(
-        self,
-        turns: Turns,
-        targets: Vectors,
-        embed: Embed,
-        usage: Usage,
-        weights: Weights,
-        presumption: Presumption | None = None,
-    ) -> None:
-        self.turns, self.targets, self.weights, self.presumption = turns, targets, weights, presumption
-        self._embed, self._usage = embed, usage
+    def __init__(self, turns: Turns, usage: Usage, weights: Weights) -> None:
+        self.weights, self._turns, self._usage = weights, turns, usage
         lengths = [len(words(reference)) for reference in turns.references]
         self._longest = max(2 * SHORT, min(LONG, float(np.percentile(lengths, 95))))
         self._free_short = _free_short(float(np.mean([length < SHORT for length in lengths])))
-        self._heard = [frozenset(words(text)) for text in turns.inputs]
-        self._traits = lru_cache(maxsize=20 * len(turns))(self._read)  # most replies are the parent's
+        self._typed = [frozenset(words(text)) for text in turns.inputs]
+        self._stems = [{word[:STEM] for word in typed} for typed in self._typed]
+        self._traits: dict[tuple[int, Reply], _Traits] = {}  # most replies are the parent's
 
-    def assess(self, answers: Sequence[Answer], size: Size) -> Assessment:
-        weights, count = self.weights, len(answers)
-        replies = [answer.reply for answer in answers]
-        traits = [self._traits(turn, each.reply, each.echo, each.borrowed) for turn, each in enumerate(answers)]
-        semantic, short, excess, stutter, echo, broken, novelty, presumed = np.array(traits).T
-        own = {
-            "too_long": weights.too_long * excess,
-            "said_lately": weights.said_lately * self._said_lately(replies, short),
-            "repeated_words": weights.repeated_words * stutter,
-            "broken_echo": weights.broken_echo * broken,
-            "presumption": weights.presumption * presumed,
+    def of(self, replies: Sequence[Reply], size: Size) -> dict[str, float]:
+        weights, texts = self.weights, [reply.text for reply in replies]
+        traits = [self._traits.get(each) or self._read(*each) for each in enumerate(replies)]
+        short, excess, stutter, echo, broken, novelty, presumed = np.array(traits).T
+        shares = [(uses - 1) / len(texts) for uses in Counter(texts).values()]
+        found = {
+            "too_short": max(0.0, short.mean() - self._free_short) ** 2,
+            "too_long": excess.mean(),
+            "same_reply": sum(max(0.0, share - FREE_SAME) ** 2 for share in shares),
+            "said_lately": self._said_lately(texts, short) / len(texts),
+            "repeated_words": stutter.mean(),
+            "parroting": max(0.0, echo.mean() - FREE_ECHO) ** 2,
+            "broken_echo": broken.mean(),
+            "register": max(0.0, novelty.mean() - self._usage.novelty - FREE_NOVELTY) ** 2,
+            "presumption": presumed.mean(),
+            "size": size.total,
+            "growth": size.growth,
         }
-        over_short = max(0.0, short.mean() - self._free_short)
-        over_echo = max(0.0, echo.mean() - FREE_ECHO)
-        over_novelty = max(0.0, novelty.mean() - self._usage.novelty - FREE_NOVELTY)
-        shares = {reply: (uses - 1) / count for reply, uses in Counter(replies).items()}
-        over_same = {reply: share - FREE_SAME for reply, share in shares.items() if share > FREE_SAME}
-        penalties = {name: cost.mean() for name, cost in own.items()} | {
-            "too_short": weights.too_short * over_short**2,
-            "same_reply": weights.same_reply * sum(over**2 for over in over_same.values()),
-            "parroting": weights.parroting * over_echo**2,
-            "register": weights.register * over_novelty**2,
-            "size": weights.size * size.total,
-            "growth": weights.growth * size.growth,
-        }
-        short_price = 2 * weights.too_short * over_short
-        same_prices = {reply: 2 * weights.same_reply * over for reply, over in over_same.items()}
-        worth = semantic - sum(own.values()) - short_price * short - 2 * weights.parroting * over_echo * echo
-        worth -= [same_prices.get(reply, 0.0) for reply in replies]
-        ordered = {name: float(penalties[name]) for name in asdict(weights)}
-        return Assessment(semantic, worth, ordered, short_price, same_prices)
+        return {name: weight * float(found[name]) for name, weight in asdict(weights).items()}
 
-    def values(self, replies: Sequence[str]) -> Vectors:
-        """What each of some borrowed replies would earn at each turn, before the penalties on repeats and shares."""
-        values = self.targets @ self._embed(replies).T
-        for column, reply in zip(values.T, replies, strict=True):
-            column -= self.weights.too_long * self._excess(words(reply))
-            if self.presumption:
-                column -= self.weights.presumption * self.presumption.of(reply, slice(None))
-        return values
+    def at(self, turn: int, reply: Reply) -> float:
+        """What one reply costs, whatever is said at other turns."""
+        weights, said = self.weights, words(reply.text)
+        cost = weights.too_long * self._excess(said) + weights.broken_echo * self._broken(reply.echo)
+        return cost + weights.presumption * (reply.borrowed and self._presumes(turn, said))
 
-    def _read(self, turn: int, reply: str, echo: str | None, borrowed: bool) -> _Traits:
-        said, neighbours = words(reply), pairs(reply)
-        return _Traits(
-            semantic=float(self._embed([reply])[0] @ self.targets[turn]),
+    def _read(self, turn: int, reply: Reply) -> _Traits:
+        said, neighbours = words(reply.text), pairs(reply.text)
+        self._traits[turn, reply] = _Traits(
             short=len(said) < SHORT,
             excess=self._excess(said),
             stutters=stutters(said),
-            echo=sum(word in self._heard[turn] for word in said) / max(1, len(said)),
-            broken=0 if echo is None else self._broken(echo),
+            echo=sum(word in self._typed[turn] for word in said) / max(1, len(said)),
+            broken=self._broken(reply.echo),
             novelty=sum(pair not in self._usage.pair_spread for pair in neighbours) / max(1, len(neighbours)),
-            presumed=self.presumption.of(reply, slice(turn, turn + 1))[0] if borrowed and self.presumption else 0,
+            presumed=reply.borrowed and self._presumes(turn, said),
         )
+        return self._traits[turn, reply]
+
+    def _presumes(self, turn: int, said: Sequence[str]) -> bool:
+        """Whether a reply names subjects, and the input none of them."""
+        subjects = {word[:STEM] for word in self._usage.topical.intersection(said)}
+        return bool(subjects) and len(said) > 2 and subjects.isdisjoint(self._stems[turn])
 
     def _excess(self, said: Sequence[str]) -> float:
         return min(1.0, max(0.0, len(said) / self._longest - 1))
 
-    def _broken(self, echo: str) -> float:
+    def _broken(self, echo: str | None) -> float:
         """Roughly the chance that an echo is no whole phrase: it is empty, broken off, long, or ends oddly."""
+        if echo is None:
+            return 0.0
         said = words(echo)
         if not said or _BREAK.search(echo):
             return 1.0
         return min(1.0, max(0.0, len(said) / SHORT_ECHO - 1, 1 - self._usage.closers.get(said[-1], 1) / CLOSER))
 
-    def _said_lately(self, replies: Sequence[str], short: Floats) -> Floats:
-        again, last = np.zeros(len(replies)), dict[str, int]()
-        for turn, (reply, opens) in enumerate(zip(replies, self.turns.opens.tolist(), strict=True)):
-            if opens:
-                last = {}
-            if reply in last and turn - last[reply] <= (RECENT_NOD if short[turn] else RECENT):
-                again[turn] = 1
+    def _said_lately(self, replies: Sequence[str], short: Floats) -> int:
+        again, last = 0, dict[str, int]()
+        for turn, (reply, depth) in enumerate(zip(replies, self._turns.depth.tolist(), strict=True)):
+            again += reply in last and turn - last[reply] <= min(depth, RECENT_NOD if short[turn] else RECENT)
             last[reply] = turn
         return again
 

@@ -1,7 +1,7 @@
 """A scorer turns texts into vectors whose dot product is their likeness. Three kinds exist: see `choose_scorer`."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol
 
@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolve.errors import EvolveError
-from evolve.words import words
+from evolve.text.words import words
 
 Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -23,7 +24,7 @@ MAX_EXACT_REPLIES = 2_000
 
 
 class Scorer(Protocol):
-    """Picklable, and cheap to make: a model is loaded when it is first needed."""
+    """Cheap to make: a model is loaded when it is first needed."""
 
     @property
     def name(self) -> str: ...
@@ -39,11 +40,27 @@ class Scorer(Protocol):
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A vector of length 1 (or 0) for each text."""
 
+    def fetch(self) -> float:
+        """Load the model, and return the seconds that went on downloading it."""
 
-class CharacterNgrams:
+    def vocabulary(self) -> list[str]:
+        """The English words whose meaning it knows, the commonest first."""
+
+
+class _NeedsNoModel:
+    cache_key = None
+
+    def fetch(self) -> float:
+        return 0.0
+
+    def vocabulary(self) -> list[str]:
+        return []
+
+
+class CharacterNgrams(_NeedsNoModel):
     """Counts runs of three to five letters in each word, hashed to a fixed width. It needs no model."""
 
-    name, literal, cache_key = "ngram", False, None
+    name, literal = "ngram", False
     WIDTH = 1024
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -54,17 +71,17 @@ class CharacterNgrams:
         return unit(vectors)
 
 
-class ExactMatch:
+class ExactMatch(_NeedsNoModel):
     """One axis for each distinct reference: a reply scores 1 if it is the reference, letter case and spacing aside."""
 
-    name, literal, cache_key = "exact", True, None
+    name, literal = "exact", True
 
     def __init__(self, references: Iterable[str]) -> None:
         self._axes = {text: axis for axis, text in enumerate(sorted(set(map(self._plain, references))))}
         if len(self._axes) > MAX_EXACT_REPLIES:
             raise EvolveError(
-                f"--model exact is for replies from a fixed list of at most {MAX_EXACT_REPLIES:,}, and these "
-                f"transcripts have {len(self._axes):,} different ones. Try --model ngram."
+                f"--faq and --model exact are for replies from a fixed list of at most {MAX_EXACT_REPLIES:,}, and "
+                f"there are {len(self._axes):,} different ones here. For transcripts, try --model ngram."
             )
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -93,10 +110,14 @@ def choose_scorer(model: str | None, language: str | None, references: Iterable[
 
 def default_model(language: str | None) -> str:
     """A script that names no language is taken to be in that of 1966."""
-    code = (language or "en").lower().replace("_", "-").partition("-")[0]
+    code = language_code(language)
     if code == "en":
         return ENGLISH_MODEL
     return MULTILINGUAL_MODEL if code in MULTILINGUAL_CODES.split() else CharacterNgrams.name
+
+
+def language_code(language: str | None) -> str:
+    return (language or "en").lower().replace("_", "-").partition("-")[0]
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -1,1 +1,0 @@
-"""A script as a genome: what it may be made of, and how it is changed."""

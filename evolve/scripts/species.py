@@ -1,0 +1,180 @@
+"""Policies, as the search sees them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from evolve.scoring.fitness import Penalties, Reply, Size, Weights
+from evolve.scoring.scorers import Vectors
+from evolve.scripts.fitting import Fitter, Goals
+from evolve.scripts.policy import ALWAYS, Policy, Section
+from evolve.scripts.table import OWNERS, Table
+from evolve.scripts.teacher import Mask
+from evolve.search import Individual
+from evolve.text.turns import Indices
+
+Member = Individual[Policy, Indices]  # its outcome is the answer that it gives at each turn
+
+_AT_ONCE = 5  # answers that one mutation changes
+# The operators that fit an answer again, and the kinds of sign that each lets in.
+_KINDS = {
+    "change_words": ("word",),
+    "change_stems": ("stem",),
+    "change_phrases": ("phrase",),
+    "change_facts": ("always", "heard", "after", "said"),
+}
+
+
+@dataclass(frozen=True)
+class Manners:
+    """For the penalties on how a script talks: what each answer, and lastly the owner's script, says at each turn."""
+
+    penalties: Penalties
+    replies: Sequence[Sequence[Reply]]
+
+
+@dataclass(frozen=True)
+class Policies:
+    table: Table
+    goals: Goals
+    values: Vectors  # turns by answers, and a last column for OWNERS: what each earns
+    max_cues: int
+    weights: Weights
+    manners: Manners | None = None
+
+    @property
+    def operators(self) -> Sequence[str]:
+        refits = [name for name in _KINDS if self._among(name).any()]
+        return [*refits, "move_cues", "shift_threshold", *(["swap_answers"] if self.manners else [])]
+
+    def direct(self, max_cues: int, larger: Policy | None = None, rounds: int = 2) -> Policy:
+        """The direct fit, or a `larger` policy cut down. Every cue must earn one price, which the limit sets."""
+        policy, chosen = larger or (), self._taught
+        if larger is None:
+            fitter = Fitter(self.table, self.goals, chosen)
+            used = [self.table.answers[place] for place in np.unique(chosen[chosen != OWNERS])]
+            policy = _tidy([fitter.refitted(Section(answer, ()), max_cues * 3 // 2, rounds=3) for answer in used])
+        for _ in range(rounds):
+            fitter = Fitter(self.table, self.goals, self.table.play(self.table.sums_of(policy)))
+            worths = [fitter.worths(section) for section in policy]
+            ranked = sorted(
+                (-np.inf if at == 0 else -worth, -number)
+                for number, own in enumerate(worths)
+                for at, worth in enumerate(reversed(own))
+            )
+            counts = np.bincount([-number for _, number in ranked[: max_cues * len(policy)]], minlength=len(policy))
+            policy = _tidy(
+                [fitter.refitted(section, count) for section, count in zip(policy, counts.tolist(), strict=True)]
+            )
+        return policy
+
+    def fresh(self, rng: Generator) -> Policy:
+        """A few answers, fitted from nothing on a random half of the signs. Crossover takes any that is better."""
+        fitter, among = Fitter(self.table, self.goals, self._taught), rng.random(len(self.table.every_sign)) < 0.5
+        answers = [self.table.answers[place] for place in np.sort(rng.permutation(len(self.table.answers))[:_AT_ONCE])]
+        return _tidy([fitter.refitted(Section(answer, ()), self.max_cues, among, rounds=2) for answer in answers])
+
+    def mutate(self, operator: str, parent: Member, rng: Generator) -> Policy:
+        """Changes a few answers, drawn by how much is lost at the turns that they take or should have taken."""
+        sections = {section.answer.name: section for section in parent.genome}
+        regrets = self.values.max(axis=1) - self._earned(parent.outcome)
+        blame = sum(
+            np.bincount(each + 1, regrets, len(self.table.answers) + 1)[1:] for each in (parent.outcome, self._taught)
+        )
+        order = [
+            self.table.answers[place]
+            for place in np.argsort(rng.exponential(size=len(self.table.answers)) / (blame + 1e-3))
+        ]
+        drawn = [sections[answer.name] for answer in order if answer.name in sections][:_AT_ONCE]
+        if operator == "shift_threshold":
+            changed = [self._shifted(section, rng.normal(0, 0.1)) for section in drawn]
+        else:
+            emphasis = 1 + rng.exponential(2) * regrets / (regrets.max() + 1e-9)
+            fitter = Fitter(self.table, self.goals, parent.outcome, emphasis.astype(np.float32))
+            counts = [len(section.cues) for section in drawn]
+            if operator == "swap_answers":
+                absent = [Section(answer, ()) for answer in order if answer.name not in sections][:2]
+                drawn, counts = [*drawn[-2:], *absent], [0] * len(drawn[-2:]) + [self.max_cues] * len(absent)
+            elif operator == "move_cues" and drawn:
+                donor, moved = parent.genome[rng.integers(len(sections))], int(rng.integers(1, 6))
+                drawn, counts = [drawn[0], donor], [counts[0] + moved, max(1, len(donor.cues) - moved)]
+            among = self._among(operator) & (rng.random(len(self.table.every_sign)) < 0.7)
+            changed = [fitter.refitted(section, count, among) for section, count in zip(drawn, counts, strict=True)]
+        child = self._joined(parent.genome, changed)
+        return child if self._fits(child) else parent.genome
+
+    def cross(self, parent: Member, mates: Sequence[Member]) -> Policy:
+        """Tries in turn each section that a mate has otherwise, and keeps it if the whole is then fitter."""
+        policy, fitness, sums = parent.genome, parent.fitness, self.table.sums_of(parent.genome)
+        tried = set(policy)
+        for mate in mates:
+            held = {section.answer for section in mate.genome}
+            dropped = [Section(each.answer, ()) for each in policy if each.answer not in held]
+            for section in [*mate.genome, *(dropped if len(dropped) < _AT_ONCE else ())]:
+                if section in tried or not self._fits(child := self._joined(policy, [section])):
+                    continue
+                tried.add(section)
+                place = self.table.places[section.answer.name]
+                before, sums[:, place] = sums[:, place].copy(), self.table.sums(section)
+                if (found := self._fitness(child, self.table.play(sums))) > fitness:
+                    policy, fitness = child, found
+                else:
+                    sums[:, place] = before
+        return policy
+
+    def evaluate(self, genomes: Sequence[Policy]) -> list[Member]:
+        played = [self.table.play(self.table.sums_of(policy)) for policy in genomes]
+        return [Individual(*each, self._fitness(*each)) for each in zip(genomes, played, strict=True)]
+
+    def resemblance(self, one: Member, other: Member) -> float:
+        """The share of turns at which two policies say the same."""
+        return float((one.outcome == other.outcome).mean())
+
+    @cached_property
+    def _taught(self) -> Indices:
+        """The teacher's answer at each turn."""
+        totals = np.where(self.table.able, self.goals.totals, 0)
+        return np.where(totals.max(axis=1) >= 1, totals.argmax(axis=1), OWNERS)
+
+    @cached_property
+    def _kinds(self) -> np.ndarray:
+        return np.array([sign.kind for sign in self.table.every_sign])
+
+    def _among(self, operator: str) -> Mask:
+        """The signs that an operator may let in: those of its kinds, or of any, that the teacher has a weight for."""
+        weighed: Mask = self.goals.weights.any(axis=1)
+        return weighed & np.isin(self._kinds, _KINDS[operator]) if operator in _KINDS else weighed
+
+    def _earned(self, chosen: Indices) -> Vectors:
+        return self.values[np.arange(len(chosen)), chosen]
+
+    def _fitness(self, policy: Policy, chosen: Indices) -> float:
+        size = Size(sum(len(section.cues) + 2 for section in policy), len(policy) / len(chosen))
+        cost = self.weights.size * size.total + self.weights.growth * size.growth
+        if self.manners:
+            replies = [self.manners.replies[place][turn] for turn, place in enumerate(chosen.tolist())]
+            cost = sum(self.manners.penalties.of(replies, size).values())
+        return round(float(self._earned(chosen).mean(dtype=float)) - cost, 7)
+
+    def _shifted(self, section: Section, share: float) -> Section:
+        """The answer, readier or slower to reply: by its weight for every turn if it has one, else by all of them."""
+        step, steady = share * float(self.table.needed.mean()) * 3, ALWAYS in dict(section.cues)
+        change: Callable[[bool, int], float] = lambda always, weight: (
+            weight + step * always if steady else weight * (1 + share)
+        )
+        cues = ((sign, round(change(sign == ALWAYS, weight))) for sign, weight in section.cues)
+        return Section(section.answer, tuple(cue for cue in cues if cue[1]))
+
+    def _joined(self, policy: Policy, changed: Sequence[Section]) -> Policy:
+        sections = {section.answer.name: section for section in (*policy, *changed)}
+        return _tidy(sorted(sections.values(), key=lambda section: self.table.places[section.answer.name]))
+
+    def _fits(self, policy: Policy) -> bool:
+        return sum(len(section.cues) for section in policy) <= self.max_cues * len(policy)
+
+
+def _tidy(sections: Sequence[Section]) -> Policy:
+    return tuple(section for section in sections if section.cues)

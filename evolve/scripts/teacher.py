@@ -1,0 +1,95 @@
+"""The direct fit: a weight for every sign and answer, with no limit on their number. A policy is a small copy of it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.sparse import csr_array, diags_array
+
+from evolve.scoring.scorers import Vectors
+from evolve.text.turns import Indices
+
+Mask = NDArray[np.bool_]
+
+FOLDS = 4
+_BLOCK = 32  # answers fitted at once, which bounds the memory
+_STEPS = 30
+
+
+@dataclass(frozen=True)
+class Regression:
+    """A ridge regression from the signs in each turn to what each answer earns there.
+
+    Where that is 1 or 0, to overshoot costs nothing, as in a support vector machine. Signs with `meanings` share
+    evidence: a word gets part of the weight of those near it, even if no turn has it.
+    """
+
+    found: csr_array  # turns by signs, each row divided by how much its turn asks for
+    targets: Vectors  # turns by answers
+    closed: bool
+    scales: Vectors  # how large each sign's weight is expected to be
+    meanings: Vectors | None  # for the first so many signs
+    ridge: float
+
+    def weights(self, turns: Mask | None = None, answers: Mask | None = None) -> Vectors:
+        """Signs by answers, fitted on these turns."""
+        rows = slice(None) if turns is None else turns
+        found, targets = self.found[rows], self.targets[rows][:, slice(None) if answers is None else answers]
+        seen = np.unique(found.indices)
+        own = (found @ diags_array(self.scales)).tocsr()[:, seen]
+        meanings = np.zeros((0, 0), np.float32) if self.meanings is None else self.meanings
+        meant = found[:, : len(meanings)] @ meanings
+        # Each of the two descriptions of a turn has a length of about 1.
+        sizes = [np.sqrt((each**2).sum() / len(targets)) + 1e-9 for each in (own.data, meant)]
+        own, meant = (own / sizes[0]).astype(np.float32), (meant / sizes[1]).astype(np.float32)
+        weights = np.zeros((len(self.scales), targets.shape[1]), np.float32)
+        for block in (slice(start, start + _BLOCK) for start in range(0, targets.shape[1], _BLOCK)):
+            slopes = self._solve(own, meant, targets[:, block])
+            weights[seen, block] = slopes[: len(seen)] * self.scales[seen, None] / sizes[0]
+            weights[: len(meanings), block] += meanings @ slopes[len(seen) :] / sizes[1]
+        return weights
+
+    def _solve(self, own: csr_array, meant: Vectors, targets: Vectors) -> Vectors:
+        shape, split, across = (own.shape[1] + meant.shape[1], targets.shape[1]), own.shape[1], own.T.tocsr()
+        # Common signs would slow the descent, so each is measured in units of its own curvature.
+        curvature = np.concatenate([own.power(2).sum(axis=0), (meant**2).sum(axis=0)])
+        units = ((0.2 * curvature + self.ridge) ** -0.5).astype(np.float32)[:, None]
+
+        def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            slopes = flat.reshape(shape).astype(np.float32) * units
+            errors = own @ slopes[:split] + meant @ slopes[split:] - targets
+            if self.closed:
+                errors *= (errors < 0) == (targets > 0)
+            gradient = (np.vstack([across @ errors, meant.T @ errors]) + self.ridge * slopes) * units
+            cost = np.square(errors).sum(dtype=float) + self.ridge * np.square(slopes).sum(dtype=float)
+            return cost / 2, gradient.ravel().astype(float)
+
+        limits = {"maxiter": _STEPS, "maxcor": 4, "ftol": 1e-4}
+        best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=limits)
+        return np.asarray(best.x.reshape(shape) * units, np.float32)
+
+    def held_out(self, folds: Indices, count: int = FOLDS) -> Vectors:
+        """What is expected at each turn of the first so many folds, by a fit on the others; elsewhere 0."""
+        expected = np.zeros_like(self.targets)
+        for held in (folds == fold for fold in range(count)):
+            if held.any() and not held.all():
+                expected[held] = self.found[held] @ self.weights(~held)
+        return expected
+
+    def error(self, folds: Indices) -> float:
+        """The loss on the first fold, of a fit on the others."""
+        errors = (self.held_out(folds, 1) - self.targets)[folds == 0]
+        return float(np.square(errors * ((errors < 0) == (self.targets[folds == 0] > 0) if self.closed else 1)).sum())
+
+    def off_subject(self, asked: Mask) -> Vectors:
+        """The best total of each `asked` turn, by a fit that has never met its answer: a stand-in for other subjects."""
+        groups, totals = np.arange(self.targets.shape[1]) % FOLDS, [np.zeros(0, np.float32)]
+        for answers in (groups == fold for fold in range(FOLDS)):
+            held = self.targets[:, answers].any(axis=1)
+            if answers.any() and not answers.all():
+                totals.append((self.found[held & asked] @ self.weights(~held, ~answers)).max(axis=1))
+        return np.concatenate(totals)
+
+    def on(self, turns: Mask) -> "Regression":
+        return replace(self, found=self.found[turns], targets=self.targets[turns])

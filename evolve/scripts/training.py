@@ -1,0 +1,306 @@
+"""Turns the training part into a species: finds the signs, fits the teacher, and lays out the drills."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.random import default_rng
+from scipy.sparse import csr_array, diags_array, hstack
+from scipy.special import softmax
+
+from eliza import Script
+from eliza.model import Cue, Entry, Rule, verbatim
+from evolve.run.options import Options
+from evolve.scoring.cache import Embeddings
+from evolve.scoring.fitness import Penalties, Reply, Weights, semantic, targets_of
+from evolve.scoring.scorers import Vectors, language_code
+from evolve.scripts.compiling import rules_of
+from evolve.scripts.drills import varied
+from evolve.scripts.fitting import Goals
+from evolve.scripts.frame import Frame
+from evolve.scripts.lexicon import Lexicon, lexicon_of
+from evolve.scripts.policy import ALWAYS, OPENING, Sign
+from evolve.scripts.repertoire import Repertoire
+from evolve.scripts.replay import Heard, replay
+from evolve.scripts.signs import Line, Speller, history, history_signs, matrix, shared_signs
+from evolve.scripts.species import Manners, Policies
+from evolve.scripts.table import FREE, Table
+from evolve.scripts.teacher import FOLDS, Mask, Regression
+from evolve.text.privacy import Privacy, has_details
+from evolve.text.turns import Indices, Turns
+from evolve.text.usage import Usage
+from evolve.text.words import is_word
+
+MAX_CUES, CAUTION = 150, 0.5  # the defaults; a desk's caution is 0
+
+# Chosen by cross-validation on the training files of FAQs and a desk. None moves the result by more than a point.
+_SCALES = {"word": 1, "stem": 0.6, "phrase": 0.5, "heard": 0.8, "after": 1, "said": 1, "always": 4}
+_RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}  # by whether the repertoire is closed
+_LEAST = 0.1  # that a right answer must be expected to earn
+_DOUBT = 0.1  # the lead at which the teacher is e times as sure of one answer as of another
+_DRILLS, _MOST_COPIES = 12_000, 40
+_TRIAL = 3_000  # turns, on which a choice is tried
+_TAKEN = 10**8  # a total that no policy reaches
+_FACTS = ("heard", "after", "said")
+
+
+@dataclass(frozen=True)
+class Training:
+    """A sheet has no `privacy`: its words are the owner's."""
+
+    turns: Turns
+    repertoire: Repertoire
+    frame: Frame
+    privacy: Privacy | None
+    embed: Embeddings
+    options: Options
+    weights: Weights
+
+    def species(self, least: float | None = None) -> tuple[Policies, float]:
+        """The species, and the least that the teacher must expect of an answer to give it, which may be passed in."""
+        regression = self._regression()
+        least = least or self._least(regression)
+        weights = regression.weights() * (self._needed.mean() / least)
+        table = self._table(weights)
+        facts = history(self._copied(self.repertoire.labels), table.depth, len(table.answers))
+        totals = (hstack([table.found, facts], format="csr") @ weights / table.needed[:, None]).astype(np.float32)
+        if self.repertoire.closed:
+            manners, values = None, softmax(np.column_stack([totals, np.ones(len(totals))]) * least / _DOUBT, axis=1)
+            values[: len(self.turns)] = np.eye(values.shape[1])[self.repertoire.labels]
+        else:
+            manners, values = self._manners, np.column_stack([(totals - 1) * least, np.zeros(len(totals))])
+            totals = totals - self._costs / least
+        goals, max_cues = Goals(totals, weights), self.options.max_cues or MAX_CUES
+        max_cues = max(1, max_cues - (self.frame.shift < 0))
+        return Policies(table, goals, values.astype(np.float32), max_cues, self.weights, manners), least
+
+    # What the turns hold
+
+    @cached_property
+    def _hints(self) -> list[tuple[str, int]]:
+        """More rows for a sheet: each answer as a phrasing of itself, and the frame's small talk as none's."""
+        if self.privacy:
+            return []
+        asked = {text.casefold().strip(" .?!") for text in self.turns.inputs}
+        small_talk = [word for each in self.frame.script.classes for word in each.members if isinstance(word, str)]
+        wordings = [re.sub(r"\S*(://|\d|@)\S*", " ", answer.wording) for answer in self.repertoire.answers]
+        return [*zip(wordings, range(len(wordings)), strict=True), *((w, -1) for w in small_talk if w not in asked)]
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.frame.script.settings, self.turns.inputs)
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return [self._speller.line(text) for text in (*self.turns.inputs, *(text for text, _ in self._hints))]
+
+    def _padded(self, by_turn: Indices, rest: Sequence[int] | None = None) -> Indices:
+        return np.concatenate([by_turn, [0] * len(self._hints) if rest is None else rest]).astype(np.intp)
+
+    @cached_property
+    def _labels(self) -> Indices:
+        return self._padded(self.repertoire.labels, [label for _, label in self._hints])
+
+    @cached_property
+    def _needed(self) -> Indices:
+        return self._needs(self._lines)
+
+    def _needs(self, lines: Sequence[Line]) -> Indices:
+        return self.frame.needed(np.array([sum(map(is_word, line)) for line in lines], np.intp))
+
+    @cached_property
+    def _is_public(self) -> Callable[[str], bool]:
+        if privacy := self.privacy:
+            return privacy.is_public
+        texts = (*self.turns.inputs, *(text for text, _ in self._hints))
+        return {word for text in texts if not has_details(text) for word in self._speller.line(text)}.__contains__
+
+    @cached_property
+    def _lexicon(self) -> Lexicon | None:
+        if language_code(self.frame.script.settings.language) != "en":
+            return None
+        said = sorted(word for word in set(chain(*self._lines)) if is_word(word))
+        barred = {word for word in said if not self._is_public(word)}
+        return lexicon_of(self.embed, [word for word in said if word.isalpha()], barred)
+
+    @cached_property
+    def _signs(self) -> list[Sign]:
+        """The lexicon's words come first. A stem or a phrase must recur, unless the sheet is small."""
+        people = self.privacy.people if self.privacy else np.arange(len(self._lines))
+        least = 1 + (self.privacy is not None) + (len(self.turns) > 2_000)
+        signs = shared_signs(self._lines, people, self._speller, self._is_public, least)
+        if self.privacy and self.turns.depth.any():
+            heard = [Sign("heard", sign.words) for sign in signs if sign.kind == "word" and is_word(sign.words[0])]
+            signs += [OPENING, *heard]
+        if not self.frame.script.settings.extended:
+            signs = [sign for sign in signs if sign.kind == "word"]
+        lent = [Sign("word", (word,)) for word in self._lexicon.words] if self._lexicon else []
+        return list(dict.fromkeys([*lent, *signs, *([] if self._is_strict else [ALWAYS])]))
+
+    @property
+    def _is_strict(self) -> bool:
+        """Whether a wrong answer is worse than none, as on a sheet. No answer may then reply for want of another."""
+        return self.options.faq or self.embed.scorer.literal
+
+    # The teacher
+
+    def _regression(self) -> Regression:
+        """With or without the talk so far, and with the ridge, that does best on held-out conversations."""
+        count, closed, depth = len(self.repertoire.answers), self.repertoire.closed, self._padded(self.turns.depth)
+        found = hstack(
+            [matrix(self._lines, depth, self._signs, self._speller), history(self._labels, depth, count)], format="csr"
+        )
+        kinds = [sign.kind for sign in (*self._signs, *history_signs([""] * count))]
+        targets = np.eye(count + 1, dtype=np.float32)[self._labels, :count] if closed else self._advantages
+        scales = _rarity(found, np.eye(count + 1)[self._labels] if self._is_strict else None) * [
+            _SCALES[kind] for kind in kinds
+        ]
+        meanings = self._lexicon.vectors * scales[: len(self._lexicon.words), None] if self._lexicon else None
+        found = (diags_array(self._needed.mean() / self._needed) @ found).tocsr().astype(np.float32)
+        plain = Regression(
+            found,
+            targets,
+            closed,
+            scales.astype(np.float32),
+            None if meanings is None else meanings.astype(np.float32),
+            0,
+        )
+        forgetful = replace(plain, scales=plain.scales * ~np.isin(kinds, _FACTS))
+        mindful = replace(plain, scales=plain.scales * (closed | ~np.isin(kinds, _FACTS[1:])))
+        choices = [
+            replace(each, ridge=ridge)
+            for each in (forgetful, mindful)[: 1 + (OPENING in self._signs)]
+            for ridge in _RIDGES[closed]
+        ]
+        if len(choices) == 1:
+            return choices[0]
+        # A simpler fit keeps its place unless another is clearly better.
+        return min(
+            choices,
+            key=lambda each: (
+                each.on(self._tried).error(self._folds[self._tried]) * (1 if each.scales is forgetful.scales else 1.01)
+            ),
+        )
+
+    @cached_property
+    def _folds(self) -> Indices:
+        return self._padded(self.turns.conversation % FOLDS, [-1] * len(self._hints))
+
+    @cached_property
+    def _tried(self) -> Mask:
+        chosen = default_rng(0).random(len(self.turns.transcripts)) < _TRIAL / len(self.turns)
+        return self._padded(chosen[self.turns.conversation], [1] * len(self._hints)).astype(bool)
+
+    def _least(self, regression: Regression) -> float:
+        caution = self.options.caution if self.options.caution is not None else CAUTION * self._is_strict
+        if not self.repertoire.closed:
+            expected = regression.held_out(self._folds) - self._costs
+            best, earned = (
+                expected.max(axis=1),
+                (regression.targets - self._costs)[np.arange(len(expected)), expected.argmax(axis=1)],
+            )
+            bars = np.quantile(best, np.linspace(0.98 * caution, 0.98, 25)).clip(0.01)
+            return float(max(bars, key=lambda bar: earned[best >= bar].sum()))
+        if not caution:
+            return _LEAST
+        strangers = regression.on(self._tried).off_subject(self._folds[self._tried] >= 0)
+        return max(_LEAST, float(np.quantile(strangers, caution)) if len(strangers) else caution / 2)
+
+    # The drills
+
+    @cached_property
+    def _copies(self) -> int:
+        return min(_MOST_COPIES, -(-_DRILLS // len(self._lines))) if self.repertoire.closed else 0
+
+    def _copied(self, by_turn: Indices) -> Indices:
+        return np.tile(self._padded(by_turn), 1 + self._copies)
+
+    def _table(self, weights: Vectors) -> Table:
+        """The turns, and then their varied copies. Every other copy remembers what was really said, as a user would."""
+        copies = varied(self._lines * self._copies, self._lexicon, default_rng(self.options.seed))
+        lines, depth = [*self._lines, *copies], self._copied(self.turns.depth)
+        is_told = np.arange(len(lines)) // len(self._lines) % 4 == 3
+        able = np.ones((len(lines), len(self.repertoire.answers)), bool)
+        if not self.repertoire.closed:
+            able = np.array([[bool(reply.text) for reply in own] for own in self._manners.replies[:-1]]).T
+        return Table(
+            self.repertoire.answers,
+            self._signs,
+            matrix(lines, depth, self._signs, self._speller),
+            depth,
+            self._needs(lines),
+            self._copied(self._rivals),
+            able,
+            np.where(is_told, self._copied(self.repertoire.labels), FREE),
+        )
+
+    # What the owner's script does, and what an answer would earn in its place
+
+    @cached_property
+    def _owners(self) -> Script:
+        """The frame without the answers that are learned anew."""
+        script, earlier = self.frame.script, self.frame.earlier
+        silent = (Cue(-1),)
+        return replace(
+            script, entries=tuple(replace(e, cues=silent) if e.word in earlier else e for e in script.entries)
+        )
+
+    def _probe(self, rules: tuple[Rule, ...]) -> list[Heard | None]:
+        """What an entry with these rules says at each turn, if its total is overwhelming."""
+        probe = Entry("evolution-probe", rules, cues=(Cue(_TAKEN),))
+        script = replace(self._owners, entries=(*self._owners.entries, probe))
+        return [each if each.entry == probe.word else None for each in replay(script, self.turns.dialogues)]
+
+    @cached_property
+    def _heard(self) -> list[Heard]:
+        return replay(self._owners, self.turns.dialogues)
+
+    @cached_property
+    def _rivals(self) -> Indices:
+        free = self._probe((Rule((0,), (verbatim("."),)),))
+        totals = [0 if each.total is None else each.total - self.frame.shift + 1 for each in self._heard]
+        return np.where([each is None for each in free], _TAKEN, totals)
+
+    @cached_property
+    def _manners(self) -> Manners:
+        replies: list[Sequence[Reply]] = [
+            [Reply(each.text, each.echo) if each else Reply("") for each in self._probe(rules_of(answer))]
+            if answer.echoes
+            else [Reply(answer.wording, borrowed=True)] * len(self.turns)
+            for answer in self.repertoire.answers
+        ]
+        replies.append([Reply(each.text, each.echo) for each in self._heard])
+        return Manners(Penalties(self.turns, Usage(self.turns), self.weights), replies)
+
+    @cached_property
+    def _costs(self) -> Vectors:
+        """Turns by answers: the penalties that each would bear, beyond those of the owner's reply."""
+        at = self._manners.penalties.at
+        costs = np.array([[at(*each) for each in enumerate(own)] for own in self._manners.replies], np.float32).T
+        return np.asarray(costs[:, :-1] - costs[:, -1:], np.float32)
+
+    @cached_property
+    def _advantages(self) -> Vectors:
+        """Turns by answers: how much more lift each would earn than the owner's reply."""
+        targets = targets_of(self.turns, self.embed, literal=False)
+        *answers, owners = ([reply.text for reply in own] for own in self._manners.replies)
+        base, columns = semantic(owners, targets, self.embed), []
+        for texts in answers:
+            able = np.array(list(map(bool, texts)))
+            earned = (
+                targets @ self.embed(texts[:1])[0] if len(set(texts)) == 1 else semantic(texts, targets, self.embed)
+            ) - base
+            columns.append(np.where(able, earned, earned[able].mean() if able.any() else 0))
+        return np.column_stack(columns).astype(np.float32)
+
+
+def _rarity(found: csr_array, labels: np.ndarray | None) -> np.ndarray:
+    """From 0 to 1, by how few of the turns have each sign, and how few of the answers."""
+    counts = [(found.sum(axis=0), found.shape[0])]
+    if labels is not None:
+        counts.append(((found.T @ labels > 0).sum(axis=1), labels.shape[1]))
+    shares = [(np.log((1 + total) / (1 + own)) + 1) / (np.log(1 + total) + 1) for own, total in counts]
+    return np.asarray(np.sqrt(np.prod(shares, axis=0)))

@@ -1,0 +1,1 @@
+"""What transcripts say: their words, their turns, and which of those may be repeated to others."""
