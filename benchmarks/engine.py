@@ -1,17 +1,21 @@
-"""Replies per second on real client lines: against nltk and RiveScript, and the bundled scripts against DOCTOR."""
+"""The time for a reply to real client lines that have not been seen before, against nltk and RiveScript."""
 
 import csv
 import sys
+from dataclasses import replace
+from statistics import median
 
 from nltk.chat.eliza import eliza_chatbot
 
 import eliza
 from benchmarks.rive import responder
-from benchmarks.timing import SHARED, best_seconds, replying, seconds, show
+from benchmarks.timing import SHARED, replying, seconds, show
 from eliza.corpus import read_transcripts
 from eliza.library import BUNDLED
+from eliza.script.spelling import key_of
 
 LANGUAGES = ("english", "polish", "welsh")
+ROUNDS = 9
 
 
 def client_lines() -> list[str]:
@@ -25,35 +29,34 @@ def own_lines(language: str) -> list[str]:
     return [turn.user for each in read_transcripts([BUNDLED / "transcripts" / language]) for turn in each.exchanges]
 
 
+def first_pass(script: eliza.Script, lines: list[str]) -> float:
+    """On a copy of the script that has met no word and prepared no rule."""
+    key_of.cache_clear()
+    return seconds(replying(eliza.Conversation(replace(script)).reply, lines))
+
+
 def main() -> None:
     if not SHARED.is_dir():
         sys.exit("This benchmark needs ../shared, which holds other people's data and is not beside this checkout.")
     lines, doctor = client_lines(), eliza.load(SHARED / "conformance/scripts/doctor-1966.txt")
-    replies = {"DOCTOR": eliza.Conversation(doctor).reply} | {
-        name: eliza.Conversation(eliza.load(name)).reply for name in LANGUAGES
-    }
-    jobs = {name: replying(reply, lines) for name, reply in (replies | {"nltk": eliza_chatbot.respond}).items()}
-    first = {name: seconds(jobs[name]) for name in replies}
-    best = best_seconds(jobs)
-    rive = seconds(replying(responder(doctor), lines))
+    scripts = {"DOCTOR": doctor} | {name: eliza.load(name) for name in LANGUAGES}
+    rounds = [
+        {name: first_pass(script, lines) for name, script in scripts.items()}
+        | {"nltk": seconds(replying(eliza_chatbot.respond, lines))}
+        for _ in range(ROUNDS)
+    ]
 
-    def each(total: float, count: int = len(lines)) -> str:
-        return f"{total / count * 1e6:,.0f} µs"
+    def report(what: str, name: str, least: float = 0) -> None:
+        time = median(each[name] for each in rounds) / len(lines)
+        show(what, f"{time * 1e6:,.0f} µs", median(each["nltk"] / each[name] for each in rounds), least=least)
 
-    print(f"Time for a reply, on {len(lines):,} lines; speed as a multiple of nltk's")
-    show("nltk.chat.eliza", each(best["nltk"]), 1)
-    show("RiveScript, with DOCTOR's rules", each(rive), best["nltk"] / rive)
-    show("DOCTOR", each(best["DOCTOR"]), best["nltk"] / best["DOCTOR"], least=6)
-    show("DOCTOR, first pass, meeting every word anew", each(first["DOCTOR"]), best["nltk"] / first["DOCTOR"])
-    print("Time as a multiple of DOCTOR's on the same lines")
+    print(f"Time for a reply on the first pass over {len(lines):,} lines; speed as a multiple of nltk's")
+    report("nltk.chat.eliza", "nltk")
+    report("DOCTOR", "DOCTOR", least=6)
     for name in LANGUAGES:
-        show(f"{name}, on those lines", each(best[name]), best[name] / best["DOCTOR"], most=3)
-    for name in LANGUAGES:
-        own = own_lines(name)
-        pair = best_seconds({who: replying(replies[who], own) for who in (name, "DOCTOR")})
-        show(f"{name}, on its own transcripts", each(pair[name], len(own)), pair[name] / pair["DOCTOR"], most=3)
-    for name in LANGUAGES:
-        show(f"{name}, first pass, against DOCTOR's", each(first[name]), first[name] / first["DOCTOR"])
+        report(name, name, least=1)
+    rive, nltk = (seconds(replying(each, lines)) for each in (responder(doctor), eliza_chatbot.respond))
+    show("RiveScript, with DOCTOR's rules", f"{rive / len(lines) * 1e6:,.0f} µs", nltk / rive)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from eliza.errors import ElizaError
 from eliza.library import load
 from eliza.script.faults import ScriptError
 from eliza.script.model import Script
-from eliza.script.settings import tokenise
+from eliza.script.tokens import tokenise
 
 if TYPE_CHECKING:
     from eliza.notation.printer import format_script

@@ -56,6 +56,8 @@ def locate(name_or_path: str | os.PathLike[str]) -> Path:
     path, name = Path(name_or_path), os.fspath(name_or_path)
     if os.path.exists(path) and not path.is_dir():  # noqa: PTH110 - Path.exists raises on a name that is too long
         return path
+    if name.isidentifier() and os.path.isfile(bundled := BUNDLED / "scripts" / (name + SUFFIX)):  # noqa: PTH113
+        return bundled  # without the import that finding the user's own folder needs
     known = names()
     if name in known:
         return known[name]

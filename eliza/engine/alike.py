@@ -1,13 +1,19 @@
-"""Letters that match alike: a plain letter may be typed for an accented one, but not the other way round."""
+"""Letters that match alike: plain ones may be typed for an accented one, but not the other way round."""
 
 from collections.abc import Iterable
+
+from eliza.script.rules import Affix
+from eliza.script.spelling import SPELLINGS
+
+_fold = SPELLINGS["modern"].fold
 
 
 class Alike:
     """Works on keys, which are in capitals."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
-        self._plain = {accented.upper(): plain.upper() for accented, plain in pairs}
+        folded = {_fold(accented): _fold(plain) for accented, plain in pairs}
+        self._plain = {accented: plain for accented, plain in folded.items() if accented != plain}
         self._spares_ascii = not any(map(str.isascii, self._plain))
 
     def __bool__(self) -> bool:
@@ -23,24 +29,23 @@ class Alike:
     def is_plain(self, text: str) -> bool:
         return self._plain.keys().isdisjoint(text)
 
-    def stands_for(self, typed: str, written: str) -> bool:
-        return all(mine in (its, self._plain.get(its)) for mine, its in zip(typed, written, strict=True))
+    def stands_for(self, typed: str, written: str, *, backwards: bool = False) -> bool:
+        """Whether what was typed begins, or with `backwards` ends, with a way to type what is written."""
+        step = -1 if backwards else 1
+        typed, at = typed[::step], 0
+        for letter in written[::step]:
+            way = letter if typed.startswith(letter, at) else self._plain.get(letter, letter)[::step]
+            if not typed.startswith(way, at):
+                return False
+            at += len(way)
+        return True
 
+    def swap(self, word: str, old: Affix, new: str) -> str:
+        """The word, as it is spelled and not as a key, with new letters in the place of a beginning or an ending."""
+        sought = self.plain(_fold(old.text))
 
-class Spellings:
-    """A set of keys, searched by what may have been typed for them."""
+        def is_old(size: int) -> bool:
+            return self.plain(_fold(word[-size:] if old.ending else word[:size])) == sought
 
-    def __init__(self, alike: Alike, keys: Iterable[str]) -> None:
-        self._alike = alike
-        self._accented: dict[str, str] = {}  # the keys for each plain spelling, a line each
-        if alike:
-            text = "\n".join(keys)
-            for plain, key in zip(alike.plain(text).split("\n"), text.split("\n"), strict=True):
-                if plain != key:
-                    self._accented[plain] = f"{self._accented[plain]}\n{key}" if plain in self._accented else key
-
-    def others(self, typed: str) -> list[str]:
-        """The keys, other than itself, for which this one may stand."""
-        if found := self._accented and self._accented.get(self._alike.plain(typed)):
-            return [key for key in found.split("\n") if key != typed and self._alike.stands_for(typed, key)]
-        return []
+        size = next(filter(is_old, (len(old.text), *range(1, len(sought) + 1))), len(old.text))
+        return word[:-size] + new if old.ending else new + word[size:]

@@ -1,33 +1,33 @@
 """Cues: ranks that add up. Weighs an input, and the talk so far, for every entry that has some."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from eliza.engine.affixes import Affixes
-from eliza.engine.alike import Alike, Spellings
-from eliza.engine.phrases import Node, Phrases, members, spellings
-from eliza.engine.slips import LONGEST, Slips, is_spelled
+from eliza.engine.alike import Alike
+from eliza.engine.forms import Affixes, Spellings, members
+from eliza.engine.phrases import Phrases
+from eliza.engine.slips import Slips
 from eliza.engine.state import State
-from eliza.engine.trace import MAX_TALLIES, Tally
-from eliza.engine.words import ANY_WORD, AT_EDGE, MEMO_SIZE, Marks, Memo, affix_mark
+from eliza.engine.trace import Tally
+from eliza.engine.words import ANY_WORD, AT_EDGE, MEMO_SIZE, Marks, Memo, Text, affix_mark, marks_for
+from eliza.script.characters import stand_ins
 from eliza.script.model import Script
 from eliza.script.rules import Affix, Cue, Fact, Group, Pattern
 from eliza.script.spelling import is_word
+from eliza.script.tokens import Tokeniser
 
 MAX_WORDS_COUNTED = 20  # towards the total that an entry needs
 MAX_OFFERS = 3
-_NOWHERE = -1  # the place of a fact
 _ALWAYS = 0  # the number of the condition that every turn meets
-_EDGE: Marks = frozenset((AT_EDGE,))
 
 
 class Evidence(NamedTuple):
     """What a turn holds for the cued entries. Conditions and entries go by their numbers."""
 
-    found: dict[int, int]  # each condition that holds, and the place of its first word in the input
+    found: dict[int, int]  # each condition that holds, and for a phrase the place of its first word in the input
     totals: dict[int, int]  # of each entry that has a cue among them
     needed: int
 
@@ -42,7 +42,8 @@ class Cues:
         self._settings, self._marks_of = script.settings, marks_of
         self._entries = [entry for entry in script.entries if entry.cues]
         self._keys = [self._settings.key(entry.word) for entry in self._entries]
-        self._phrases: Phrases[int] = Phrases(self._settings, loose=True)
+        self._phrases: Phrases[int] = Phrases(loose=True, memo=memo)
+        self._tokeniser = Tokeniser(self._settings)
         self._numbers: dict[Pattern, int] = {(): _ALWAYS}
         self._facts: dict[str, dict[str, int]] = {kind: {} for kind in ("after", "said", "heard", "when")}
         self._heard: dict[int, list[str]] = {}  # the names under which a phrase, once typed, is kept as heard
@@ -57,25 +58,24 @@ class Cues:
         key, self._alike = self._settings.key, Alike(self._settings.alike)
         self._words = dict.fromkeys(key(word) for word in self._named if isinstance(word, str))
         self._spellings = Spellings(self._alike, self._words)
-        self._stem_keys = [key(each.text) for each in self._named if isinstance(each, Affix) and not each.ending]
-        endings = (key(each.text) for each in self._named if isinstance(each, Affix) and each.ending)
-        self._stems = Affixes(self._alike, self._stem_keys, ending=False)
-        self._endings = Affixes(self._alike, endings, ending=True)
-        self._read = Memo(self._reading, MEMO_SIZE * memo).__getitem__
-        self._edge = (_EDGE, self._phrases.root.after(_EDGE))
+        self._stems, self._endings = (Affixes(self._settings, self._named, ending=ending) for ending in (False, True))
+        self._marks = Memo(self._marks_for_cues, MEMO_SIZE * memo).__getitem__
+        self._heaviest = Memo(self._by_weight)
 
-    def weigh(self, keys: Sequence[str], state: State) -> Evidence:
-        """The evidence in an input, given as the keys of its words and marks. Notes in `state` what it has heard."""
-        text, starts = zip(self._edge, *map(self._read, keys), self._edge, strict=True)
-        found = {_ALWAYS: _NOWHERE}
+    def weigh(self, words: Text, state: State) -> Evidence:
+        """The evidence in an input, as typed. Notes in `state` what it has heard."""
+        text = [self._marks(word.key) for word in words]
+        found = {_ALWAYS: 0}
         known = {"after": [state.last], "said": state.said, "heard": state.heard, "when": state.flags}
         for kind, facts in self._facts.items():
             if facts:
-                found.update({facts[name]: _NOWHERE for name in known[kind] if name in facts})
-        for node, places in self._phrases.find(text, starts):
-            for condition in node.values:
-                if condition not in found:
-                    found[condition] = next((at for at in places if ANY_WORD in text[at]), max(places[0], 1)) - 1
+                found.update({facts[name]: 0 for name in known[kind] if name in facts})
+        for conditions_met, start, end in self._phrases.find(text):
+            place = max(start, 0)
+            while place < min(end, len(text)) - 1 and ANY_WORD not in text[place]:
+                place += 1
+            for condition in conditions_met:
+                found.setdefault(condition, place)
         if self._heard:
             state.heard = state.heard.union(*[self._heard[each] for each in found if each in self._heard])
         totals: dict[int, int] = {}
@@ -86,51 +86,65 @@ class Cues:
             for entry, weight, conditions in joint(condition, ()):
                 if found.keys() >= conditions:
                     totals[entry] = total(entry, 0) + weight
-        words = min(sum([ANY_WORD in marks for marks in text]), MAX_WORDS_COUNTED)
-        return Evidence(found, totals, self._settings.threshold + self._settings.per_word * words)
+        length = min(sum([ANY_WORD in marks for marks in text]), MAX_WORDS_COUNTED)
+        return Evidence(found, totals, self._settings.threshold + self._settings.per_word * length)
 
     def earned(self, evidence: Evidence) -> list[int]:
         """The entries that have earned a turn, best first."""
         needed = evidence.needed
         return _best_first([each for each in evidence.totals.items() if each[1] >= needed])
 
-    def offers(self, evidence: Evidence) -> list[str]:
-        """The keys of the entries whose questions may be offered, best first."""
+    def offers(self, evidence: Evidence) -> dict[str, str]:
+        """The questions that may be offered, best first, by the keys of their entries."""
         if self._settings.offer is None:
-            return []
+            return {}
         least = evidence.needed - self._settings.threshold + self._settings.offer
         near = _best_first([each for each in evidence.totals.items() if least <= each[1] < evidence.needed])
-        return [self._keys[entry] for entry in near if self._entries[entry].question][:MAX_OFFERS]
+        questions = [(self._keys[entry], question) for entry in near if (question := self._entries[entry].question)]
+        return dict(questions[:MAX_OFFERS])
 
     def key(self, entry: int) -> str:
         return self._keys[entry]
 
     def place(self, entry: int, evidence: Evidence) -> int | None:
         """Where in the input the heaviest of an entry's cues stands, of those that speak for it and have words."""
-        for _, conditions in self._heaviest[entry]:
-            if evidence.found.keys() >= conditions and (place := max(map(evidence.found.__getitem__, conditions))) >= 0:
-                return place
+        for lead, conditions in self._heaviest[entry]:
+            if lead in evidence.found and evidence.found.keys() >= conditions:
+                return evidence.found[lead]
         return None
 
     def tallies(self, evidence: Evidence) -> list[Tally]:
-        tallies = []
-        for number in _best_first(evidence.totals.items())[:MAX_TALLIES]:
-            entry = self._entries[number]
-            cues = [cue for cue in entry.cues if all(self._number(each) in evidence.found for each in cue.conditions)]
-            tallies.append(Tally(entry.word, evidence.totals[number], tuple(sorted(cues, key=lambda it: -it.weight))))
-        return tallies
+        """Of every entry that has a cue in the turn, best first."""
+        found: dict[int, list[tuple[int, int, Cue]]] = {entry: [] for entry in _best_first(evidence.totals.items())}
+        for condition in evidence.found:
+            for entry, place, cue, conditions in self._by_first_condition.get(condition, ()):
+                if evidence.found.keys() >= conditions:
+                    found[entry].append((-cue.weight, place, cue))
+        return [
+            Tally(self._entries[entry].word, evidence.totals[entry], tuple([cue for *_, cue in sorted(cues)]))
+            for entry, cues in found.items()
+        ]
+
+    def slips(self, words: Iterable[str]) -> dict[str, str]:
+        """Each of these words that is also read as another, with that word or stem as the script spells it."""
+        meant = {word: self._meant(self._settings.key(word)) for word in dict.fromkeys(words)}
+        return {word: it if isinstance(it, str) else it.text + "-" for word, it in meant.items() if it}
 
     @cached_property
-    def _heaviest(self) -> Memo[int, list[tuple[int, frozenset[int]]]]:
-        def of(entry: int) -> list[tuple[int, frozenset[int]]]:
-            cues = sorted(self._entries[entry].cues, key=lambda cue: -cue.weight)
-            return [
-                (it.weight, frozenset(map(self._number, it.conditions)))
-                for it in cues
-                if it.conditions and it.weight > 0
-            ]
+    def _by_first_condition(self) -> dict[int, list[tuple[int, int, Cue, set[int]]]]:
+        """Each cue after its entry and its place there, and with its conditions."""
+        filed = defaultdict(list)
+        for number, entry in enumerate(self._entries):
+            for place, cue in enumerate(entry.cues):
+                conditions = set(map(self._number, cue.conditions)) or {_ALWAYS}
+                filed[min(conditions)].append((number, place, cue, conditions))
+        return filed
 
-        return Memo(of)
+    def _by_weight(self, entry: int) -> list[tuple[int, frozenset[int]]]:
+        """For each cue that `place` may use, heaviest first: its first phrase, and all its conditions."""
+        cues = sorted((cue for cue in self._entries[entry].cues if cue.weight > 0), key=lambda cue: -cue.weight)
+        numbered = [list(map(self._number, cue.conditions)) for cue in cues]
+        return [(lead, frozenset(own)) for own in numbered if (lead := next((it for it in own if it > 0), 0))]
 
     def _file(self, entry: int, cue: Cue) -> None:
         if len(cue.conditions) < 2:
@@ -146,9 +160,9 @@ class Cues:
             return self._fact(condition)
         if (number := self._numbers.get(condition)) is None:
             number = self._numbers[condition] = len(self._numbers)
-            for spelling in spellings(condition, self._settings):
-                if elements := tuple(chain.from_iterable(spelling)):
-                    self._phrases.add(elements, number)
+            for spelling in self._tokeniser.spellings(condition):
+                if elements := tuple(chain(*spelling)):
+                    self._phrases.add([marks_for(element, self._settings) for element in elements], number)
                     self._named.update(dict.fromkeys(members(elements)))
             self._has_tags |= any(isinstance(each, Group) and each.mark == "/" for each in condition)
         return number
@@ -162,31 +176,33 @@ class Cues:
                 self._heard.setdefault(self._number((fact.name,)), []).append(name)
         return self._facts[fact.kind][name]
 
-    def _reading(self, key: str) -> tuple[Marks, list[Node[int]]]:
-        """The marks of a typed word, and the phrases that it may begin."""
-        plain, others = self._alike.plain(key), self._spellings.others(key)
-        stems = self._stems.marks(key, plain)
-        marks = [key, ANY_WORD if is_word(key) else AT_EDGE, *others, *stems, *self._endings.marks(key, plain)]
-        least = self._settings.slips
-        if least and least <= len(key) <= LONGEST and key not in self._words and not others and is_spelled(key):
-            slips, written = self._slips
-            if meant := slips.word(plain):
-                word = written[meant]
-                marks += [word, *self._stems.marks(word, meant), *self._endings.marks(word, meant)]
-            elif not stems and (meant := slips.stem(plain)):
-                marks.append(affix_mark(written[meant + "-"], ending=False))
+    def _marks_for_cues(self, key: str) -> Marks:
+        """The marks by which cues know a typed word."""
+        marks = [ANY_WORD if is_word(key) else AT_EDGE, *self._spellings.others(key), *self._own_marks(key)]
+        if self._settings.spelling.keeps_case:
+            marks += stand_ins(key)
+        if isinstance(meant := self._meant(key), str):
+            marks += self._own_marks(self._settings.key(meant))
+        elif meant:
+            marks += marks_for(meant, self._settings)
         if self._has_tags:
             marks += [mark for mark in self._marks_of(key) if mark.startswith("tag:")]
-        own = frozenset(marks)
-        return own, self._phrases.root.after(own)
+        return frozenset(marks)
+
+    def _own_marks(self, key: str) -> list[str]:
+        plain = self._alike.plain(key)
+        return [key, *self._stems.marks(key, plain), *self._endings.marks(key, plain)]
+
+    def _meant(self, key: str) -> str | Affix | None:
+        """The word or stem, if any, that a word which no cue names is a slip for."""
+        if not 0 < self._settings.slips <= len(key) or key in self._words or self._spellings.others(key):
+            return None
+        plain = self._alike.plain(key)
+        return self._slips.word(plain) or (None if self._stems.marks(key, plain) else self._slips.stem(plain))
 
     @cached_property
-    def _slips(self) -> tuple[Slips, dict[str, str]]:
-        """Slips are counted between plain spellings. The table leads back to the first that the script wrote."""
-        plain = self._alike.plain
-        written = {plain(key): key for key in reversed(self._words)}
-        written |= {plain(key) + "-": key for key in reversed(self._stem_keys)}
-        return Slips(map(plain, self._words), map(plain, self._stem_keys), self._settings.slips), written
+    def _slips(self) -> Slips:
+        return Slips(self._named, lambda word: self._alike.plain(self._settings.key(word)), self._settings.slips)
 
 
 def _best_first(totals: Iterable[tuple[int, int]]) -> list[int]:

@@ -1,13 +1,20 @@
 """Matches a decomposition pattern against the whole text, without backtracking."""
 
-from collections.abc import Sequence
-
-from eliza.engine.words import ANYTHING, Marks, Word, marks_for
+from eliza.engine.words import Marks, Text, marks_for
 from eliza.script.rules import Pattern
 from eliza.script.settings import Settings
 
-# Where a part starts and ends: each as a segment's number, and a distance from that segment's start.
-Span = tuple[int, int, int, int]
+Parts = list[Text]  # the words that each element of a pattern took
+_Tests = list[tuple[int, Marks]]  # what a segment asks of the word at each distance from its start
+ANY_TEXT = "text"
+
+
+def marks_of(text: Text) -> set[str]:
+    """All that a text's words carry."""
+    marks = {ANY_TEXT}
+    for word in text:
+        marks |= word.marks
+    return marks
 
 
 class Decomposition:
@@ -17,12 +24,12 @@ class Decomposition:
     gives the shortest first `0`, then the shortest second, and never spoils a match: so no choice is ever undone.
     """
 
-    __slots__ = ("_ends", "_fixed", "_head_width", "_middle", "_tail_width", "_width", "spans")
+    __slots__ = ("_ends", "_head", "_is_fixed", "_middle", "_spans", "_width", "needs")
 
     def __init__(self, pattern: Pattern, settings: Settings) -> None:
         widths = [0]
-        tests: list[list[tuple[int, Marks]]] = [[]]
-        self.spans: list[Span] = []
+        tests: list[_Tests] = [[]]
+        self._spans = []  # where each part starts and ends: a segment's number, and a distance from its start
         for element in pattern:
             start = (len(widths) - 1, widths[-1])
             if element == 0:
@@ -33,48 +40,31 @@ class Decomposition:
             else:
                 tests[-1].append((widths[-1], marks_for(element, settings)))
                 widths[-1] += 1
-            self.spans.append((*start, len(widths) - 1, widths[-1]))
-        self._fixed, self._width = len(widths) == 1, sum(widths)
-        self._head_width, self._tail_width = widths[0], widths[-1]
-        from_end = [] if self._fixed else [(offset - widths[-1], test) for offset, test in tests[-1]]
-        self._ends = (*tests[0], *from_end)
-        # Each segment between: its width, its first test, which is sought on its own, and the others.
-        self._middle = tuple(
-            (width, *(own[0] if own else (0, ANYTHING)), own[1:])
-            for width, own in zip(widths[1:-1], tests[1:-1], strict=True)
-        )
+            self._spans.append((*start, len(widths) - 1, widths[-1]))
+        self._is_fixed, self._width, self._head = len(widths) == 1, sum(widths), widths[0]
+        self._ends = tests[0] + ([] if self._is_fixed else [(at - widths[-1], test) for at, test in tests[-1]])
+        self._middle = list(zip(widths[1:-1], tests[1:-1], strict=True))
+        # A text with none of these marks cannot match. Of the pattern's tests, the last is the likeliest to be rare.
+        self.needs = next((test for own in reversed(tests) for _, test in reversed(own)), frozenset([ANY_TEXT]))
 
-    def match(self, text: Sequence[Word]) -> list[int] | None:
-        """Where each segment starts, or None if the text does not fit."""
-        spare = len(text) - self._width  # words that the `0`s have still to take
-        if spare < 0 or (spare and self._fixed):
+    def match(self, text: Text) -> Parts | None:
+        spare = len(text) - self._width  # words that the `0`s must take
+        if spare < 0 or (spare and self._is_fixed):
             return None
         for index, test in self._ends:
             if test.isdisjoint(text[index].marks):
                 return None
-        position = self._head_width
-        latest = position + spare  # the last place at which the next segment could start
-        starts = [0]
-        for width, lead, sought, others in self._middle:
-            while width:  # an empty segment fits where it is
-                while sought.isdisjoint(text[position + lead].marks):
-                    if position == latest:
-                        return None
-                    position += 1
-                for offset, test in others:
-                    if test.isdisjoint(text[position + offset].marks):
+        starts, earliest, latest = [0], self._head, self._head + spare  # where the next segment could start
+        for width, tests in self._middle:
+            for start in range(earliest, latest + 1):
+                for offset, test in tests:
+                    if test.isdisjoint(text[start + offset].marks):
                         break
                 else:
-                    break
-                if position == latest:
-                    return None
-                position += 1
-            starts.append(position)
-            position += width
-            latest += width
+                    break  # the segment fits here
+            else:
+                return None
+            starts.append(start)
+            earliest, latest = start + width, latest + width
         starts.append(latest)
-        return starts
-
-    def parts(self, text: Sequence[Word], starts: list[int]) -> list[Sequence[Word]]:
-        """The words that each element of the pattern took."""
-        return [text[starts[first] + start : starts[last] + end] for first, start, last, end in self.spans]
+        return [text[starts[first] + start : starts[last] + end] for first, start, last, end in self._spans]

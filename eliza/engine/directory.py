@@ -1,7 +1,6 @@
 """Weizenbaum's keyword directory: a mid-square hash, and buckets that chain what collides in them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from eliza.script.model import Script
 from eliza.script.rules import Entry
@@ -32,16 +31,6 @@ def mid_square(datum: int, bits: int) -> int:
     return magnitude * magnitude >> 35 - bits // 2 & (1 << bits) - 1
 
 
-def _bytes(word: str) -> bytes:
-    return word.encode(errors="replace")
-
-
-def memory_hash(word: str) -> int:
-    """Which of MEMORY's four rules a text that ends in this word gets. The 1965 source hashes the word's last cell."""
-    data = _bytes(word)
-    return mid_square(cell(data[(len(data) - 1) // 6 * 6 :]), 2)
-
-
 class Directory:
     """A script's entries, filed by the hash of their words."""
 
@@ -50,17 +39,16 @@ class Directory:
         if len(script.entries) > MAX_LOAD << BITS:
             self.bits = len(script.entries).bit_length()
         self._buckets: list[list[tuple[str, Entry]]] = [[] for _ in range(1 << self.bits)]
-        for entry in script.entries:
-            key = script.settings.key(entry.word)
+        for key, entry in script._entries.items():
             self._buckets[_bucket(key, self.bits)].append((key, entry))
 
     def bucket_of(self, key: str) -> int:
         """The number of the bucket for a word in capitals."""
-        return _bucket(key[:_HASHED], self.bits)
+        return _bucket(key, self.bits)
 
     def find(self, key: str) -> Entry | None:
         """The entry for a word in capitals, which is compared with the words of one bucket only."""
-        for filed, entry in self._buckets[_bucket(key[:_HASHED], self.bits)]:
+        for filed, entry in self._buckets[_bucket(key, self.bits)]:
             if filed == key:
                 return entry
         return None
@@ -73,10 +61,9 @@ class Directory:
 _HASHED = 60  # characters of a word
 
 
-@lru_cache(maxsize=1 << 15)
 def _bucket(key: str, bits: int) -> int:
     """The 1965 source hashes a word's first cell. In a large script many words start alike, so all cells count."""
-    data = _bytes(key[:_HASHED])
+    data = key[:_HASHED].encode(errors="replace")
     datum = cell(data[:6])
     if bits > BITS:
         for start in range(6, len(data), 6):

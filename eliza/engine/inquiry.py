@@ -2,23 +2,32 @@
 
 from collections.abc import Sequence
 
+from eliza.engine.keywords import Transformation
+from eliza.engine.lexicon import result_of
 from eliza.engine.machine import machine_of
-from eliza.engine.words import marks_for
+from eliza.engine.stretching import Stretching
+from eliza.engine.words import Reading
 from eliza.script.model import Script
-from eliza.script.rules import Element, Pattern
+from eliza.script.rules import Element, Pattern, Rule
 
 
 def raised_by(script: Script, text: str) -> list[str]:
     """The keys of the keywords that a text raises, in all its clauses."""
-    lexicon = machine_of(script).lexicon
-    return list(dict.fromkeys(key for each in lexicon.rewrite(lexicon.read_all(text)) for _, key in each.keywords))
+    return list(dict.fromkeys(key for reading in _rewritten(script, text) for _, key in reading.keywords))
 
 
 def absent_element(script: Script, pattern: Pattern, user: str, text: Sequence[str]) -> Element | None:
     """The first element of a pattern that nothing in a step's `text` satisfies. `user` is the turn's input."""
     lexicon = machine_of(script).lexicon
-    made = [word for each in lexicon.rewrite(lexicon.read_all(user)) for word in each.becomes]
-    present = {mark for word in made for mark in word.marks if mark.startswith("tag:")}
-    present.update(*(lexicon.word(" " + word).marks for word in text))
-    absent = (it for it in pattern if not isinstance(it, int) and present.isdisjoint(marks_for(it, script.settings)))
-    return next(absent, None)
+    made = {word.key: word for word in result_of(_rewritten(script, user))}  # with the tags that rewrites gave them
+    words = [made.get(script.settings.key(word)) or lexicon.word(" " + word) for word in text]
+    for element in pattern:
+        anywhere = Transformation(Rule((0, element, 0), ()), script.settings, "keyword", "", 0)
+        if not isinstance(element, int) and not Stretching(anywhere, lexicon.tokeniser).match(words, is_uneven=True):
+            return element
+    return None
+
+
+def _rewritten(script: Script, text: str) -> list[Reading]:
+    machine = machine_of(script)
+    return machine.rewrite(list(machine.lexicon.read(text)))

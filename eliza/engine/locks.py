@@ -1,42 +1,39 @@
-"""Finds a locked entry's phrase in the input. Punctuation between its words is passed over."""
+"""Locked phrases, which are sought in the input as typed before anything else looks at it."""
 
-from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
 
-from eliza.engine.contexts import Context
-from eliza.engine.words import ANY_WORD, ANYTHING, AT_EDGE, Lock, Marks, Reading
-
-
-def context_of(lock: Lock) -> Context:
-    """What the phrase asks of its anchor's neighbours. Punctuation will do, since the word may lie beyond it."""
-    _, place, tests = lock
-    padded = (ANYTHING, *tests, ANYTHING)
-    return padded[place] | {AT_EDGE}, padded[place + 2] | {AT_EDGE}
+from eliza.engine.phrases import Phrases
+from eliza.engine.words import Marks, Text, marks_for
+from eliza.script.model import Script
+from eliza.script.tokens import Tokeniser
 
 
-def first_locked(readings: list[Reading], places: Iterable[int]) -> int | None:
-    """The number of the first locked entry that has a phrase in the input, anchored at one of these places."""
-    found = None
-    for index in places:
-        for number, place, tests in readings[index].locks:
-            if (
-                (found is None or number < found)
-                and _lead_away(readings, index, -1, reversed(tests[:place]))
-                and _lead_away(readings, index, 1, tests[place + 1 :])
-            ):
-                found = number
-    return found
+class Lock(NamedTuple):
+    """A locked entry's place in the script, and the words of the text that each element of its phrase took."""
+
+    entry: int
+    parts: list[Text]
 
 
-def _lead_away(readings: list[Reading], index: int, step: int, tests: Iterable[Marks]) -> bool:
-    """Whether the words on one side of the anchor pass the tests, nearest first."""
-    for test in tests:
-        index += step
-        while 0 <= index < len(readings) and ANY_WORD not in readings[index].forms:
-            if AT_EDGE in test:
-                return True
-            index += step
-        if not 0 <= index < len(readings):
-            return AT_EDGE in test
-        if test.isdisjoint(readings[index].forms):
-            return False
-    return True
+class Locks:
+    def __init__(self, script: Script, *, memo: bool) -> None:
+        self._phrases: Phrases[int] = Phrases(loose=True, memo=memo)
+        self._spelled: list[tuple[int, list[list[Marks]]]] = []  # an entry, and the tests of each element of a phrase
+        tokeniser = Tokeniser(script.settings)
+        for number, entry in enumerate(script.locked):
+            for spelling in chain.from_iterable(map(tokeniser.spellings, entry.phrases)):
+                tests = [[marks_for(word, script.settings) for word in element] for element in spelling]
+                self._phrases.add(list(chain(*tests)), len(self._spelled))
+                self._spelled.append((number, tests))
+
+    def first(self, typed: Text) -> Lock | None:
+        """The first locked entry that has a phrase in the text."""
+        found = self._phrases.find([word.forms for word in typed]) if self._phrases else None
+        if not found:
+            return None
+        phrase, start, end = min((min(phrases), start, end) for phrases, start, end in found)
+        entry, tests = self._spelled[phrase]
+        words = iter(typed[max(start, 0) : end])  # each test takes the next that it fits, and passes over punctuation
+        taken = [[next((word for word in words if test & word.forms), None) for test in own] for own in tests]
+        return Lock(entry, [list(filter(None, own)) for own in taken])

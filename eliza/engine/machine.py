@@ -1,130 +1,90 @@
-"""A script made ready to run. Each keyword is prepared when it is first taken off the keystack."""
+"""A script made ready to run: each stage, built once and shared by all its conversations."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial, reduce
-from operator import or_
+from functools import cached_property
+from itertools import chain
 
+from eliza.engine.compounds import Compounds, substitutions
 from eliza.engine.cues import Cues
-from eliza.engine.decomposition import Decomposition
+from eliza.engine.keywords import NONE_KEY, Keyword, Keywords, Transformation
 from eliza.engine.lexicon import Lexicon
-from eliza.engine.reassembly import Reassembly
-from eliza.engine.trace import Kind, Source
-from eliza.engine.words import Memo
+from eliza.engine.locks import Locks
+from eliza.engine.rewrites import Rewriter
+from eliza.engine.scan import Dictionary
+from eliza.engine.stretching import Stretching
+from eliza.engine.tables import Tables
+from eliza.engine.trace import Source
+from eliza.engine.wording import Wording
+from eliza.engine.words import Memo, Reading, Word
 from eliza.script.model import Script
-from eliza.script.rules import Action, Link, Pre, Remember, Rule, Template
+from eliza.script.rules import NONE
+from eliza.script.tokens import Tokeniser
 
 
-@dataclass(slots=True)
-class Move:
-    """An action: what it fills, where it links, and how it is named if it gives the reply."""
-
-    action: Action
-    reassembly: Reassembly
-    target: str | None
-    source: Source
-
-
-class Transformation:
-    """A rule: its decomposition, and the moves that it makes in rotation."""
-
-    __slots__ = (
-        "clears",
-        "decomposition",
-        "index",
-        "is_guarded",
-        "moves",
-        "name",
-        "needs",
-        "only",
-        "rule",
-        "sets",
-        "stores",
-        "when",
-    )
-
-    def __init__(self, rule: Rule, machine: "Machine", kind: Kind, word: str, index: int) -> None:
-        settings = machine.settings
-        self.rule, self.index = rule, index
-        self.name = f"{kind} {index} {settings.key(word)}".rstrip()  # under which a conversation keeps its cursor
-        sieve = machine.lexicon.sieve
-        self.needs = sieve.needs(rule.pattern)
-        # Only a keyword's rules are sieved before they are matched.
-        self.decomposition = Decomposition(
-            sieve.unsettled(rule.pattern) if kind == "keyword" else rule.pattern, settings
-        )
-        self.when, self.sets, self.clears = (
-            frozenset(map(settings.key, flags)) for flags in (rule.when, rule.sets, rule.clears)
-        )
-        self.is_guarded = rule.is_guarded
-        spans = self.decomposition.spans
-        self.stores = [
-            (settings.key(name), Reassembly(("x", part), spans, machine.lexicon, settings))
-            for name, part in (rule.stores if kind != "locked" else ())
-        ]
-        self.moves = []
-        for number, action in enumerate(rule.actions):
-            template = action.template if isinstance(action, Pre | Remember) else action
-            items = template.items if isinstance(template, Template) else ()
-            link = action.link if isinstance(action, Pre) else action
-            self.moves.append(
-                Move(
-                    action,
-                    Reassembly(items, self.decomposition.spans, machine.lexicon, settings),
-                    settings.key(link.target) if isinstance(link, Link) else None,
-                    Source(kind, word, index, number, action.note.line),
-                )
-            )
-        self.only = self.moves[0] if len(self.moves) == 1 and not rule.has_effects else None  # nothing rotates
-
-
-class Keyword:
-    """`rules` maps those of the sieve's bits in `needs` that a text has to the rules that may still match it."""
-
-    __slots__ = ("is_memory", "link", "needs", "rules", "word")
-
-    def __init__(self, word: str, rules: Sequence[Transformation], link: str | None, is_memory: bool) -> None:
-        self.word, self.link, self.is_memory = word, link, is_memory
-        self.needs = reduce(or_, (rule.needs for rule in rules), 0)
-        self.rules = Memo(partial(_passing, rules), 2_000)
-
-
-def _passing(rules: Sequence[Transformation], bits: int) -> list[Transformation]:
-    return [rule for rule in rules if rule.needs & bits == rule.needs]
-
-
-class Machine(dict[str, Keyword]):
-    """Maps a keyword's key to its rules. It holds nothing that belongs to a conversation."""
+class Machine:
+    """It holds nothing that belongs to a conversation."""
 
     def __init__(self, script: Script, *, memo: bool) -> None:
-        self.settings, self.lexicon = script.settings, Lexicon(script, memo=memo)
-        last = Transformation(script.none, self, "none", "", len(script.before_none))
-        last.name = "none 0"
-        self.none = Keyword("NONE", [last], None, is_memory=False)
-        self.before_none = []
-        for index, rule in enumerate(script.before_none):
-            own = Transformation(rule, self, "none", "", index)
-            own.name, own.needs = f"none {index} BEFORE", 0
-            self.before_none.append(Keyword("NONE", [own], None, is_memory=False))
+        self._script, settings = script, script.settings
+        self.lexicon = lexicon = Lexicon(script, memo=memo)
+        self.locks = Locks(script, memo=memo)
+        self.locked = [Transformation(entry.rule, settings, "locked", "", at) for at, entry in enumerate(script.locked)]
+        tables = Tables(script.tables, settings)
+        groups = [*(each for each in script.rewrites if not each.echo), substitutions(script, lexicon)]
+        self._rewriter = Rewriter(groups, lexicon, tables, memo=memo)
+        self._compounds = Compounds(script, lexicon, memo=memo)
         has_cues = any(entry.cues for entry in script.entries)
-        self.cues = Cues(script, lambda key: self.lexicon.word(" " + key).marks, memo=memo) if has_cues else None
-        memory = script.memory
-        self._memory_key = memory and self.settings.key(memory.word)
-        self.memory = [
-            Transformation(rule, self, "memory", "", index) for index, rule in enumerate(memory.rules if memory else ())
-        ]
-        self.locked = [
-            Transformation(entry.rule, self, "locked", "", index) for index, entry in enumerate(script.locked)
-        ]
+        self.cues = Cues(script, lambda key: lexicon.word(" " + key).marks, memo=memo) if has_cues else None
+        self.keywords = Keywords(script, lexicon.directory)
+        self.before_none = self._number_none(script)
+        self.pattern = Memo[Transformation, Stretching](lambda it: Stretching(it, lexicon.tokeniser)).__getitem__
+        self.candidates = Memo(self._candidates).__getitem__
+        self.speaker = Memo(self._speaker).__getitem__
+        echoes = Rewriter([each for each in script.rewrites if each.echo], lexicon, tables, memo=memo)
+        self.wording = Wording(lexicon, tables, echoes, memo=memo)
+        # The 1966 notation has no form that fills any of those stages, so the interpreter alone gives the same replies.
+        self.bare = None if settings.extended else Dictionary(script, memo=memo)
 
-    def __missing__(self, key: str) -> Keyword:
-        entry = self.lexicon.directory.find(key)
-        if entry is None:
-            raise KeyError(f"{key} is not a keyword: a script that was built in code must pass eliza.validate")
-        rules = [Transformation(rule, self, "keyword", entry.word, index) for index, rule in enumerate(entry.rules)]
-        link = self.settings.key(entry.link.target) if entry.link else None
-        self[key] = Keyword(entry.word, rules, link, key == self._memory_key)
-        return self[key]
+    def rewrite(self, typed: list[Reading]) -> list[Reading]:
+        """A reading for each of those typed, after rewrites and compounds."""
+        readings = self._rewriter.rewrite(typed) if self._rewriter else typed.copy()
+        if self._compounds:
+            self._compounds.apply(typed, readings)
+        return readings
+
+    def as_typed(self, typed: list[Reading]) -> tuple[list[Word], list[int] | range]:
+        """The words that locks and cues see, with every elision parted, and the place of each among the readings."""
+        if not self.lexicon.settings.elisions:
+            return [reading.typed[0] for reading in typed], range(len(typed))
+        parted = [self._parting.cut(reading.typed[0].token) for reading in typed]
+        return list(map(self.lexicon.word, chain(*parted))), [at for at, own in enumerate(parted) for _ in own]
+
+    @cached_property
+    def slot_names(self) -> dict[str, str]:
+        """The first spelling of each, by key."""
+        script = self._script
+        rules = chain(*(entry.rules for entry in script.entries), script.none_rules, (it.rule for it in self.locked))
+        return {script.settings.key(name): name for name in reversed([name for it in rules for name, _ in it.stores])}
+
+    @cached_property
+    def _parting(self) -> Tokeniser:
+        return Tokeniser(self._script.settings)
+
+    def _number_none(self, script: Script) -> list[str]:
+        """Each rule of NONE becomes a keyword of its own, so that it can give way to the next."""
+        keys = [f"{NONE_KEY} {index}" for index in range(len(script.before_none))]
+        for index, (key, rule) in enumerate(zip([*keys, NONE_KEY], script.none_rules, strict=True)):
+            own = Transformation(rule, script.settings, "none", "", index)
+            own.name = f"none {len(keys) - index}"  # so that the last keeps its cursor when rules are put before it
+            self.keywords[key] = Keyword("NONE", [own])
+        return keys
+
+    def _candidates(self, keyword: Keyword) -> list[tuple[Stretching, Transformation, bool]]:
+        """Its rules, each after its pattern, and with whether it is guarded."""
+        return [(self.pattern(each), each, each.rule.is_guarded) for each in keyword.rules]
+
+    def _speaker(self, source: Source) -> str:
+        """What `@after` knows a reply by."""
+        return {"keyword": self._script.settings.key(source.keyword), "none": NONE}.get(source.kind, "")
 
 
 def machine_of(script: Script, *, memo: bool = True) -> Machine:

@@ -1,42 +1,47 @@
 """Finds the word, or the stem, that was meant where a letter slipped."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-LONGEST = 40  # letters in a word that may have slipped
+from eliza.script.rules import Affix
+
+_LONGEST = 40  # letters in a word that may have slipped
 
 
 class Slips:
-    """Works on keys. Two words that are one slip apart become equal when each loses at most one letter."""
+    """Slips are counted between `plain` spellings. Words one slip apart are equal when each loses at most a letter."""
 
-    def __init__(self, words: Iterable[str], stems: Iterable[str], least: int) -> None:
-        self._words = [word for word in words if least - 1 <= len(word) <= LONGEST and is_spelled(word)]
-        self._stems = [stem for stem in stems if least <= len(stem) <= LONGEST and is_spelled(stem)]
-        self._lengths = set(map(len, self._stems))
-        self._near_words: defaultdict[str, list[int]] = defaultdict(list)
-        self._near_stems: dict[str, int] = {}
-        for number, word in enumerate(self._words):
-            for short in _shortened(word):
-                self._near_words[short].append(number)
-        for number, stem in enumerate(self._stems):
-            for blank in _blanked(stem):
-                self._near_stems.setdefault(blank, number)
+    def __init__(self, named: Iterable[str | Affix], plain: Callable[[str], str], least: int) -> None:
+        self._near_words: defaultdict[str, list[tuple[int, str, str]]] = defaultdict(list)
+        self._near_stems: dict[str, tuple[int, Affix]] = {}
+        for order, member in enumerate(named):
+            if isinstance(member, str):
+                if _may_slip(word := plain(member)) and len(word) >= least - 1:
+                    for short in _shortened(word):
+                        self._near_words[short].append((order, word, member))
+            elif not member.ending and _may_slip(stem := plain(member.text)) and len(stem) >= least:
+                for blank in _blanked(stem):
+                    self._near_stems.setdefault(blank, (order, member))
+        self._stem_lengths = set(map(len, self._near_stems))
 
     def word(self, typed: str) -> str | None:
         """The first word from which this one differs by a letter changed, added or dropped, or by two swapped."""
-        near = [number for short in _shortened(typed) for number in self._near_words.get(short, ())]
-        return next((self._words[number] for number in sorted(near) if _one_apart(typed, self._words[number])), None)
+        shortened = _shortened(typed) if _may_slip(typed) else ()
+        near = sorted([each for short in shortened for each in self._near_words.get(short, ())])
+        return next((member for _, word, member in near if _one_apart(typed, word)), None)
 
-    def stem(self, typed: str) -> str | None:
+    def stem(self, typed: str) -> Affix | None:
         """The first stem that this word would have if one letter were changed."""
-        blanks = [blank for length in self._lengths if length <= len(typed) for blank in _blanked(typed[:length])]
-        near = [self._near_stems[blank] for blank in blanks if blank in self._near_stems]
-        return self._stems[min(near)] if near else None
+        lengths = [length for length in self._stem_lengths if length <= len(typed)] if _may_slip(typed) else ()
+        near = [
+            each for length in lengths for blank in _blanked(typed[:length]) if (each := self._near_stems.get(blank))
+        ]
+        return min(near)[1] if near else None
 
 
-def is_spelled(word: str) -> bool:
+def _may_slip(word: str) -> bool:
     """A number that is one digit out is another number."""
-    return word.isalpha() or not any(map(str.isdigit, word))
+    return len(word) <= _LONGEST and (word.isalpha() or not any(map(str.isdigit, word)))
 
 
 def _shortened(word: str) -> list[str]:

@@ -51,6 +51,18 @@ class State:
         for name in clears:
             self.slots.pop(name, None)
 
+    def store(self, name: str, words: str) -> None:
+        """Fill a slot, or with no words empty it."""
+        self.change_flags(frozenset([name]), frozenset([name] if words else []))
+        if words:
+            self.slots[name] = words
+
+    def note_reply(self, name: str) -> None:
+        """Note the entry whose template gave a reply, or that none did."""
+        self.last = name
+        if name:
+            self.said.add(name)
+
     def to_json(self) -> str:
         values = {
             "limit": self.limit,

@@ -6,14 +6,6 @@ from eliza.script.rules import Affix
 from eliza.script.settings import Settings
 
 
-def swap_affix(word: str, old: Affix, new: str) -> str:
-    return word[: -len(old.text)] + new if old.ending else new + word[len(old.text) :]
-
-
-def capitalised(text: str) -> str:
-    return text[:1].title() + text[1:]
-
-
 class Tables:
     def __init__(self, tables: tuple[Table, ...], settings: Settings) -> None:
         self._settings, self._alike = settings, Alike(settings.alike)
@@ -25,8 +17,16 @@ class Tables:
         for name in map(self._settings.key, names):
             has_capital = self._settings.spelling.keeps_case and word[:1].isupper()
             if not (has_capital and self._tables[name].spare_names):
-                changed = self._change(self._rows_of(name), word[0].lower() + word[1:] if has_capital else word)
-                word = changed.upper() if word[1:].isupper() else capitalised(changed) if has_capital else changed
+                changed = self._change(
+                    self._rows_of(name), self._settings.lowered(word[0]) + word[1:] if has_capital else word
+                )
+                word = (
+                    changed.upper()
+                    if word[1:].isupper()
+                    else self._settings.capitalised(changed)
+                    if has_capital
+                    else changed
+                )
         return word
 
     def _change(self, rows: dict[str | Affix, str], word: str) -> str:
@@ -37,7 +37,7 @@ class Tables:
         for length in range(min(len(key) - 1, _LONGEST), 0, -1):
             for affix in (Affix(key[:length], ending=False), Affix(key[-length:], ending=True)):
                 if affix in rows:
-                    return swap_affix(word, affix, rows[affix])
+                    return self._alike.swap(word, affix, rows[affix])
         return word
 
     def _rows_of(self, name: str) -> dict[str | Affix, str]:
@@ -51,7 +51,7 @@ class Tables:
         return self._rows[name]
 
     def _plain(self, word: str) -> str:
-        return self._alike.plain(self._settings.spelling.normalise(word).upper())
+        return self._alike.plain(self._settings.spelling.fold(self._settings.spelling.normalise(word)))
 
 
 _LONGEST = 40  # letters in a beginning or an ending

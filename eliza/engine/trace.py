@@ -34,7 +34,7 @@ class Change(NamedTuple):
 class Step(NamedTuple):
     """A keyword taken off the keystack (or NONE), and what came of it. `rule` is None if no pattern matched.
 
-    `number` is the rule's place in its entry, from 0.
+    `number` is the rule's place in its entry, from 0. `flags` are as its guards saw them.
     """
 
     keyword: str
@@ -43,6 +43,7 @@ class Step(NamedTuple):
     rule: Rule | None = None
     parts: tuple[str, ...] = ()
     action: Action | None = None
+    flags: frozenset[str] = frozenset()
 
 
 class Tally(NamedTuple):
@@ -57,9 +58,10 @@ class Tally(NamedTuple):
 class Trace:
     """`clause` is the text as the scan left it, and `keystack` is listed from the top.
 
-    `tallies` are those of the best few cued entries, and `needed` is the total that earned a turn. `expected` is the
-    keyword that saw the input first, and `chosen` the entry whose offer was taken. `flags`, `slots`, `events`, `offers`
-    and `expecting` are as the turn left them.
+    `tallies` are those of the best few cued entries, `other_tallies` the rest, and `needed` the total that earned a
+    turn. `slips` has each typed word that cues took for another. `last` is what `@after` tested, `expected` the keyword
+    that saw the input first, and `chosen` the entry whose offer was taken. `flags`, `slots`, `events`, `offers` and
+    `expecting` are as the turn left them.
     """
 
     user: str
@@ -80,3 +82,6 @@ class Trace:
     events: tuple[str, ...] = ()
     offers: tuple[str, ...] = ()
     expecting: str = ""
+    last: str = ""
+    other_tallies: list[Tally] = field(default_factory=list)
+    slips: dict[str, str] = field(default_factory=dict)

@@ -5,21 +5,18 @@ A pattern's element is the set of marks that would satisfy it, so every kind of 
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
-from eliza.script.language import Options
 from eliza.script.rules import Affix, Element, Entry, Group
 from eliza.script.settings import Settings
 
-if TYPE_CHECKING:
-    from eliza.engine.rewriter import Trial
-
 Marks = frozenset[str]
-Lock = tuple[int, int, tuple[Marks, ...]]  # a locked entry's number, the place of its phrase's anchor, and the phrase
-Bits = tuple[int, int, int]  # for the sieve: what a word gives a text as its first word, as a later one, as its last
+Raised = tuple[int, str]  # a keyword's rank and key
 FlagChange = tuple[Marks, Marks]  # what to clear, and then to set
 ANY_WORD, AT_EDGE = "word", "edge"
-ANYTHING: Marks = frozenset((ANY_WORD, AT_EDGE))
+LOOSE = "loose"  # of a word that a pattern passes over, unless it names it
+BEGINS_RUN = "run"  # of the first word of a tagged phrase
+EDGE_MARKS: Marks = frozenset((AT_EDGE,))
 MEMO_SIZE, MEMO_KEY_LENGTH = 20_000, 100
 
 _Key = TypeVar("_Key")
@@ -34,12 +31,6 @@ def affix_mark(key: str, ending: bool) -> str:
     return ("ending:" if ending else "stem:") + key
 
 
-def spells(key: str, mark: str) -> bool:
-    """Whether a word has the very letters of one of its marks, and not just ones that match alike."""
-    kind, _, letters = mark.partition(":")
-    return key.endswith(letters) if kind == "ending" else key.startswith(letters) if kind == "stem" else key == mark
-
-
 def marks_for(element: Element, settings: Settings) -> Marks:
     """The marks of which a word needs one to match this element."""
     if isinstance(element, str):
@@ -49,67 +40,64 @@ def marks_for(element: Element, settings: Settings) -> Marks:
     if not isinstance(element, Group):
         return frozenset((ANY_WORD if isinstance(element, int) else AT_EDGE,))
     if element.mark == "/":
-        return frozenset(tag_mark(settings.key(str(tag))) for tag in element.words)
-    return frozenset().union(*(marks_for(word, settings) for word in element.words if element.mark == "*"))
+        return frozenset([tag_mark(settings.key(str(tag))) for tag in element.words])
+    return frozenset().union(*[marks_for(word, settings) for word in element.words if element.mark == "*"])
 
 
 class Word:
-    """One word of the text."""
+    """One word of the text. `token` is led by a space unless it touches the word before."""
 
-    __slots__ = (
-        "as_echo", "classes", "echo", "entry", "first_bits", "forms", "key", "last_bits", "later_bits", "lowered",
-        "marks", "token",
-    )  # fmt: skip
+    __slots__ = ("entry", "forms", "key", "lowered", "marks", "runs", "token")
 
-    def __init__(self, token: str, key: str, marks: Marks, forms: Marks, bits: Bits = (0, 0, 0)) -> None:
-        self.token = self.echo = token  # both led by their space; `echo` is what copying the word into a reply gives
-        self.key = key
-        self.marks = marks
-        self.forms = forms  # the marks, and the other spellings that the word might stand for even if it is known
-        self.first_bits, self.later_bits, self.last_bits = bits
-        self.entry: Entry | None = None
-        self.classes: Sequence[Options] = ()
-        self.lowered: Word | None = None  # the word without the capital that it owed to starting a sentence
-        self.as_echo: Reading | None = None  # how the @echo rules read it, once that has been asked
+    def __init__(self, token: str, key: str, marks: Marks, entry: Entry | None = None) -> None:
+        self.token, self.key, self.marks, self.entry = token, key, marks, entry
+        # The rest is for the stages after the interpreter.
+        self.forms = marks  # and the other spellings that the word might stand for, even if it is known
+        self.lowered: str | None = None  # its token, less a capital that it may owe to starting a sentence
+        self.runs: tuple[tuple[Marks, tuple[str, ...]], ...] = ()  # the tags and keys of each phrase that it begins
+
+    def copy(self) -> "Word":
+        other = Word(self.token, self.key, self.marks, self.entry)
+        other.forms, other.lowered, other.runs = self.forms, self.lowered, self.runs
+        return other
+
+
+Text = Sequence[Word]
 
 
 class Reading:
     """What the scan does with a typed word, or with a phrase that a rewrite has taken."""
 
-    __slots__ = (
-        "becomes", "contexts", "delimiter", "flags", "follows", "forms", "keywords", "line", "lock_contexts", "locks",
-        "plain", "precedes", "trials", "typed",
-    )  # fmt: skip
+    __slots__ = ("becomes", "delimiter", "flags", "is_quiet", "keywords", "line", "typed")
 
     def __init__(self, typed: tuple[Word, ...]) -> None:
         self.typed = self.becomes = typed
-        self.forms: Marks = typed[0].forms
         self.delimiter = False
-        self.keywords: tuple[tuple[int, str], ...] = ()  # each with its rank
-        self.flags: tuple[FlagChange, ...] = ()
+        self.keywords: tuple[Raised, ...] = ()
         self.line: int | None = None  # of the substitution or rewrite that made `becomes`
-        self.plain: Reading | None = None  # the word before a rule about it alone, for a longer rule to start from
-        self.precedes = self.follows = 0  # the bits of the contexts in which it can stand before a word, and after
-        self.contexts = 0  # those in which it may start a rewrite, anchor a lock or change a flag
-        self.trials: Memo[int, list[Trial]] | None = None  # the rewrites to try here, by the contexts that fit
-        self.locks: tuple[Lock, ...] = ()  # that this word anchors
-        self.lock_contexts = 0
+        self.flags: tuple[FlagChange, ...] = ()
+        self.is_quiet = False  # whether a rewrite has silenced its words
+
+    def copy(self) -> "Reading":
+        other = Reading(self.typed)
+        other.becomes, other.delimiter, other.keywords = self.becomes, self.delimiter, self.keywords
+        other.line, other.flags, other.is_quiet = self.line, self.flags, self.is_quiet
+        return other
 
 
 class Memo(dict[_Key, _Value]):
-    """A bounded memo of a pure function. With `size` 0 it keeps nothing. When full, it empties its `users` too."""
+    """A bounded memo of a pure function. With `size` 0 it keeps nothing."""
 
-    def __init__(
-        self, function: Callable[[_Key], _Value], size: int = MEMO_SIZE, users: "Sequence[Memo[Any, Any]]" = ()
-    ) -> None:
+    __slots__ = ("_function", "_size")
+
+    def __init__(self, function: Callable[[_Key], _Value], size: int = MEMO_SIZE) -> None:
         self._function: Callable[[_Key], _Value] = function
-        self._size, self._users = size, users
+        self._size = size
 
     def __missing__(self, key: _Key) -> _Value:
         value = self._function(key)
         if len(self) >= self._size:
-            for memo in (self, *self._users):
-                memo.clear()
+            self.clear()
         if self._size and not (isinstance(key, str) and len(key) > MEMO_KEY_LENGTH):
             self[key] = value
         return value

@@ -73,8 +73,8 @@ class LanguageReader:
         phrase = self.rules.pattern(old, affixes=True)
         return Rewrite(phrase, None if new is None else tuple(becomes), options, note=self.syntax.note(form))
 
-    def member(self, node: Node, where: str) -> str | Affix | None:
-        member = self.rules.member(node, where, affixes=True)
+    def member(self, node: Node, where: str, *, phrases: bool = False) -> str | Affix | None:
+        member = self.rules.member(node, where, affixes=True, phrases=phrases)
         if member is None or isinstance(member, str | Affix):
             return member
         self.rules.stray(node, where)
@@ -86,7 +86,7 @@ class LanguageReader:
         for node in nodes:
             if isinstance(node, Form) and head(node) == "@INCLUDE":
                 members += self.include(node, (1,), Note(node.line, node.column))
-            elif (member := self.member(node, "among @words")) is not None:
+            elif (member := self.member(node, "among @words", phrases=True)) is not None:
                 members.append(member)
         note = self.syntax.note(form, whole=False)
         note = note._replace(members=member_notes(self.syntax, form, nodes))

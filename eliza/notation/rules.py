@@ -52,6 +52,13 @@ def head(node: Node) -> str:
     return ""
 
 
+def _is_text(node: Node) -> bool:
+    """Whether it is a word, and could not be taken for a stem, an ending, a group's mark or a reserved word."""
+    if isinstance(node, Form) or node.kind != "word":
+        return isinstance(node, Atom) and node.kind == "quoted"
+    return node.text[0] not in "@*/" and word_or_affix(node.text) == node.text
+
+
 def split_at_equals(nodes: Sequence[Node]) -> tuple[Sequence[Node], Sequence[Node] | None]:
     for index, node in enumerate(nodes):
         if isinstance(node, Atom) and node.kind == "=":
@@ -100,7 +107,10 @@ class RuleReader:
             return 1
         return int(digits)
 
-    def member(self, node: Node, where: str, *, affixes: bool) -> str | Affix | Sign | None:
+    def member(self, node: Node, where: str, *, affixes: bool, phrases: bool = False) -> str | Affix | Sign | None:
+        """With `phrases`, `(ice cream)` is another way to write `"ice cream"`."""
+        if isinstance(node, Form) and self.extended and node.items and all(map(_is_text, node.items)) and phrases:
+            return " ".join(self.spelled(each.text) for each in node.items if isinstance(each, Atom))
         word = self.word(node, where)
         if word is not None and affixes and isinstance(node, Atom) and node.kind == "word":
             return EDGE if word.lower() == EDGE.value else word_or_affix(word)
@@ -117,7 +127,8 @@ class RuleReader:
         for node in nodes:
             if isinstance(node, Form):
                 mark, inside = self.marked(node)
-                members = (self.member(each, "in a group", affixes=affixes and mark == "*") for each in inside)
+                lists = mark == "*"
+                members = (self.member(each, "in a group", affixes=affixes and lists, phrases=lists) for each in inside)
                 elements.append(Group(mark, tuple(member for member in members if member is not None)))
             elif node.kind == "number":
                 elements.append(self.number(node))

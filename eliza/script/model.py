@@ -52,7 +52,12 @@ class Script:
 
     @cached_property
     def _entries(self) -> dict[str, Entry]:
-        return {self.settings.key(entry.word): entry for entry in self.entries}
+        """A stored script may have two words that share a key, such as `İz` and `iz`. The plainer one holds it."""
+        entries: dict[str, Entry] = {}
+        for entry in self.entries:
+            if (key := self.settings.key(entry.word)) not in entries or entry.word.upper() == key:
+                entries[key] = entry
+        return entries
 
     @cached_property
     def _derived(self) -> dict[object, Any]:

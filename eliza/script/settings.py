@@ -16,7 +16,7 @@ CHOICES = {
     "clauses": ("first", "each"),
     "recall": ("1966", "always"),
 }
-LISTS = ("delimiters", "messages", "greetings", "farewell", "quit")
+LISTS = ("delimiters", "messages", "greetings", "farewell", "quit", "elisions")
 NUMBERS = ("cued_rank", "threshold", "per_word", "offer", "slips")
 
 
@@ -44,6 +44,7 @@ class Settings(Noted):
     per_word: int = 0
     offer: int | None = None
     slips: int = 0
+    elisions: tuple[str, ...] = ()
 
     @property
     def spelling(self) -> Spelling:
@@ -53,10 +54,16 @@ class Settings(Noted):
         """What a word is compared by: `Mother` and `MOTHER` have one key."""
         return key_of(word, self.text)
 
+    def capitalised(self, text: str) -> str:
+        return ("İ" if text[:1] == "i" and self._has_dotless_i else text[:1].title()) + text[1:]
 
-def tokenise(text: str, settings: Settings) -> tuple[str, ...]:
-    """The words and marks of a text, as cues and locked phrases see them. `Settings.key` gives what they match by."""
-    return tuple([token.removeprefix(" ") for token in settings.spelling.cut(text)])
+    def lowered(self, text: str) -> str:
+        return (text.replace("I", "ı") if self._has_dotless_i else text).replace("İ", "i").lower()
+
+    @property
+    def _has_dotless_i(self) -> bool:
+        """The two languages for which Unicode's SpecialCasing.txt pairs `i` with `İ`."""
+        return self.language.lower().partition("-")[0] in ("tr", "az")
 
 
 # What `(@settings)` alone gives.

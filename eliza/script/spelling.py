@@ -6,8 +6,11 @@ so joining tokens gives the text back.
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Protocol
+
+from eliza.script.characters import LATIN_ENDS, SHAPES, counterpart, is_opening
 
 
 class Spelling(Protocol):
@@ -19,8 +22,11 @@ class Spelling(Protocol):
     def cut(self, text: str) -> tuple[str, ...]:
         """The tokens of typed text."""
 
-    def cut_written(self, word: str) -> tuple[str, ...]:
-        """The tokens that a word of the script puts into the text."""
+    def fold(self, text: str) -> str:
+        """The key of a word that is already normalised."""
+
+    def is_one_word(self, key: str) -> bool:
+        """Whether a cell of a word list is a single word, and no phrase, stem or ending."""
 
     def tidy(self, part: str) -> str:
         """A captured part, made fit to stand in a reply."""
@@ -33,33 +39,27 @@ class Spelling1966:
     _CHARACTERS = str.maketrans(
         {"’": "'"} | dict.fromkeys("!?", ".") | dict.fromkeys(":;–—", ",") | dict.fromkeys('"`‘‚‛“”„‟«»‹›¡¿', " ")
     )
+    _BYTES = bytes(range(128)).decode().translate(_CHARACTERS).upper().encode().ljust(256)
 
     def normalise(self, text: str) -> str:
+        if text.isascii():  # bytes translate several times faster
+            return text.encode().translate(self._BYTES).decode()
         return text.translate(self._CHARACTERS).upper()
 
     def cut(self, text: str) -> tuple[str, ...]:
-        if text.isalnum():
-            return (" " + text.upper(),)
-        spaced = self.normalise(text).replace(",", " , ").replace(".", " . ")
-        return tuple([" " + word for word in spaced.split(" ") if word])
+        return tuple([" " + word for word in self.words(text)])
 
-    def cut_written(self, word: str) -> tuple[str, ...]:
-        return (" " + word,)  # never cut again, even where a quotation mark left a space in it
+    def words(self, text: str) -> Iterator[str]:
+        return filter(None, self.normalise(text).replace(",", " , ").replace(".", " . ").split(" "))
+
+    def fold(self, text: str) -> str:
+        return text.upper()
+
+    def is_one_word(self, key: str) -> bool:
+        return " " not in key and "-" not in (key[:1], key[-1:])
 
     def tidy(self, part: str) -> str:
         return part
-
-
-class _Shapes(dict[int, str]):
-    """Maps digits to `0`, and letters with their marks to `a`: `\\w` alone would cut Hindi at every vowel sign."""
-
-    def __missing__(self, code: int) -> str:
-        category = unicodedata.category(chr(code))
-        is_letter = category[0] in "LMN" or code in (0x200C, 0x200D)
-        shape = "0" if category == "Nd" else "a" if is_letter else chr(code)
-        if code < 0x3000:
-            self[code] = shape
-        return shape
 
 
 class ModernSpelling:
@@ -73,13 +73,14 @@ class ModernSpelling:
         | dict.fromkeys(map(chr, [*range(0x20), *range(0x7F, 0xA0)]), " ")
     )
     _ODD = re.compile(f"[{''.join(map(chr, _CHARACTERS))}]")  # searching is far faster than translating
-    _SHAPES = _Shapes()
     _TOKEN = re.compile(
-        r"""[ ]? (?: a{2,8}:// [^ ]* [a0/]                                         # https://example.org/a
-                   | [a0][a0._+-]{0,63}+ @ [a0-]++ (?: \.[a0-]++ )+                # anna@example.org
+        r"""[ ]? (?: e m* (?: z e m* )*+ | f f? | [0\#*] m? k                      # an emoji, a flag, a keycap
+                   | u [mz]*+                                                      # a letter of unspaced text
+                   | a{2,8}:// [^ ]* [a0m/]                                        # https://example.org/a
+                   | [a0][a0m._+-]{0,63}+ @ [a0m-]++ (?: \.[a0m-]++ )+             # anna@example.org
                    | (?: a\. ){2,}+ (?![a0])                                       # e.g.
-                   | [a0]++ (?: (?: ['/&_·-] | (?<=0)[.,:](?=0) ) [a0]++ )*+       # don't  e-mail  3.50
-                   | [^ ] [\ufe0f]? )""",
+                   | [a0][a0mz]*+ (?: (?: ['/&_·-] | (?<=0)[.,:](?=0) ) [a0][a0mz]*+ )*+   # don't  e-mail  3.50
+                   | [^ ] m*+ )""",
         re.VERBOSE,
     )
     _PAIRS = ("()", "[]", "«»")
@@ -91,15 +92,25 @@ class ModernSpelling:
         return unicodedata.normalize("NFC", text.translate(self._CHARACTERS) if self._ODD.search(text) else text)
 
     def cut(self, text: str) -> tuple[str, ...]:
-        if text.isalnum() and (text.isascii() or text == self.normalise(text)):
-            return (" " + text,)
+        if text.isascii():  # most of what stands between spaces is a word, with one mark or none
+            if text.isalnum():
+                return (" " + text,)
+            if text[:-1].isalnum() and text[-1] in ",.?!":
+                return (" " + text[:-1], text[-1])
         text = " " + " ".join(self.normalise(text).split())
-        return tuple(
-            [text[token.start() : token.end()] for token in self._TOKEN.finditer(text.translate(self._SHAPES))]
-        )
+        return tuple([text[token.start() : token.end()] for token in self._TOKEN.finditer(text.translate(SHAPES))])
 
-    def cut_written(self, word: str) -> tuple[str, ...]:
-        return (word,) if word in (",", ".", ";", ":", "?", "!") else self.cut(word)
+    def fold(self, text: str) -> str:
+        """Capitals, in which `İ` is `I`, as `ı` and `i` are, and an emoji is the same in colour or not."""
+        if text.isascii():
+            return text.upper()
+        return text.casefold().upper().replace("I\u0307", "I").replace("\ufe0f", "").replace("\ufe0e", "") or text
+
+    def is_one_word(self, key: str) -> bool:
+        return self._is_plain_word(key) or (self.cut(key) == (" " + key,) and key != "-")
+
+    def _is_plain_word(self, text: str) -> bool:
+        return text.isalnum() and (text.isascii() or max(text) < LATIN_ENDS or "u" not in text.translate(SHAPES))
 
     def tidy(self, part: str) -> str:
         """Drop the closing punctuation, and any bracket or quotation mark whose partner was cut away."""
@@ -107,7 +118,20 @@ class ModernSpelling:
             lone = "".join(pair for pair in self._PAIRS if part.count(pair[0]) != part.count(pair[1]))
             lone += '"“”„' * (sum(map(part.count, '"“”„')) % 2)
             part = " ".join(part.translate(dict.fromkeys(map(ord, lone))).split())
+        if not part.isascii():
+            part = self._tidy_other_scripts(part)
         return part.rstrip(" .?!,;:…")
+
+    def _tidy_other_scripts(self, part: str) -> str:
+        end = len(part)
+        while end and (counterpart(part[end - 1]) or part[end - 1]) in " .?!,;:…":
+            end -= 1
+        part = part[:end]
+        marks = {each: unicodedata.category(each) for each in set(part) if not each.isascii() and each not in "„‚"}
+        opened, closed = (sum(part.count(each) for each in marks if marks[each] == kind) for kind in ("Ps", "Pe"))
+        lone = [each for each, kind in marks.items() if kind in ("Ps", "Pe") and opened != closed]
+        lone += [each for each in marks if is_opening(each) and "?" not in part and "!" not in part]
+        return " ".join(part.translate(dict.fromkeys(map(ord, lone))).split()) if lone else part
 
 
 SPELLINGS: dict[str, Spelling] = {"1966": Spelling1966(), "modern": ModernSpelling()}
@@ -116,7 +140,7 @@ SPELLINGS: dict[str, Spelling] = {"1966": Spelling1966(), "modern": ModernSpelli
 @lru_cache(maxsize=1 << 16)
 def key_of(word: str, text: str) -> str:
     """What a script's word is compared by, under the named spelling. Two words with one key are the same word."""
-    return SPELLINGS[text].normalise(word).upper()
+    return SPELLINGS[text].fold(SPELLINGS[text].normalise(word))
 
 
 def is_word(token: str) -> bool:

@@ -1,5 +1,6 @@
 """The one validator, for written and evolved scripts alike. A valid script prints, reads back and answers any text."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -40,9 +41,12 @@ from eliza.script.rules import (
 )
 from eliza.script.settings import CHOICES, LISTS, NUMBERS, Settings
 from eliza.script.spelling import SPELLINGS
+from eliza.script.tokens import Tokeniser
 
 MAX_NUMBER = 999_999_999
 MAX_PHRASE = 50  # words in a rewrite, its context or a locked phrase
+MAX_PLAIN = 4  # letters that may be typed for one
+MAX_SPELLINGS = 10_000  # ways to type a phrase whose groups hold phrases
 MAX_SUGGESTIONS = 25  # each costs a pass over all the names
 
 _CONTROL = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
@@ -89,6 +93,10 @@ class _Validator:
     def tables(self) -> set[str]:
         return {self.settings.key(table.name) for table in self.script.tables}
 
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return Tokeniser(self.settings)
+
     def fault(self, note: Note, message: str, fix: str = "") -> None:
         self.local.append(Fault.at(note, message, fix))
 
@@ -115,7 +123,7 @@ class _Validator:
     def unique(self, what: str, named: Iterable[tuple[str, Note]]) -> None:
         seen: dict[str, Note] = {}
         for name, note in named:
-            if (key := self.settings.key(name)) in seen:
+            if (key := self.settings.spelling.normalise(name).upper()) in seen:
                 where = f" on line {seen[key].line}" if seen[key].line else ""
                 self.fault(note, f"{shown(name)} already has {what}{where}", "merge the two")
             seen.setdefault(key, note)
@@ -146,6 +154,8 @@ class _Validator:
                     self.include(rule, 2)
                 else:
                     self.rewrite(rule, rewrites.echo)
+                options = rule.options.within(rewrites.options) if isinstance(rule, Rewrite) else rewrites.options
+                self.spellings(rule.note, options.after + getattr(rule, "phrase", ()) + options.before)
         for word_class in script.classes:
             self.word_class(word_class)
         for table in script.tables:
@@ -173,14 +183,24 @@ class _Validator:
             self.fault(note("messages"), "there must be four messages", 'put each in "quotes"')
         if not re.fullmatch("[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", settings.language):
             self.fault(note("language"), "language must be a code such as en, pl or pt-BR")
-        accented = Counter(letter.upper() for letter, _ in settings.alike)
-        for pair in settings.alike:
-            if any(len(letter.upper()) != 1 or not letter.isalpha() for letter in pair):
-                self.fault(note("alike"), f"({shown(' '.join(pair))}) is not a pair of single letters")
-            elif pair[1].upper() in accented or accented[pair[0].upper()] > 1:
-                self.fault(
-                    note("alike"), f"({' '.join(pair)}) clashes with another pair", "give a letter one plain form"
+        for elision in settings.elisions:
+            if not re.fullmatch(r"[^\W\d_]+['’-]", elision):
+                self.fault(note("elisions"), f"{shown(elision)} is not an elision", "write letters, then ' or -")
+        self.alike(note("alike"), settings.alike)
+
+    def alike(self, note: Note, pairs: tuple[tuple[str, str], ...]) -> None:
+        """A pair that differs only as capitals do, such as `(ß ss)`, says nothing new and does no harm."""
+        fold = SPELLINGS["modern"].fold
+        telling = [(letter, plain) for letter, plain in pairs if fold(letter) != fold(plain)]
+        accented = Counter(fold(letter) for letter, _ in telling)
+        for letter, plain in telling:
+            if len(fold(letter)) != 1 or not (letter.isalpha() and plain.isalpha()) or len(plain) > MAX_PLAIN:
+                message = (
+                    f"({shown(letter)} {shown(plain)}) is not a letter, then up to {MAX_PLAIN} that may be typed for it"
                 )
+                self.fault(note, message)
+            elif not accented.keys().isdisjoint(fold(plain)) or accented[fold(letter)] > 1:
+                self.fault(note, f"({letter} {plain}) clashes with another pair", "give a letter one plain form")
 
     def greeting(self, opening: Template) -> None:
         """Numbers in a greeting are words: there is nothing yet for them to copy."""
@@ -384,10 +404,17 @@ class _Validator:
     def phrase(self, note: Note, phrase: Pattern, *, edges: bool = False, digits: bool = False) -> None:
         if len(phrase) > MAX_PHRASE:
             self.fault(note, f"a phrase has at most {MAX_PHRASE} words")
+        self.spellings(note, phrase)
         for element in phrase:
             if isinstance(element, int) and element != 1:
                 self.fault(note, "the only count in a phrase is 1, for any one word")
             self.element(note, element, affixes=True, edges=edges, digits=digits)
+
+    def spellings(self, note: Note, phrase: Pattern) -> None:
+        groups = [element for element in phrase if isinstance(element, Group)]
+        if groups[1:] and math.prod(len(self.tokeniser.ways(group)) for group in groups) > MAX_SPELLINGS:
+            message = f"the phrases in these groups combine in more than {MAX_SPELLINGS:,} ways"
+            self.fault(note, message, "split it into several")
 
     def locked(self, locked: Locked) -> None:
         if not locked.phrases or not all(locked.phrases) or not locked.replies:
@@ -396,8 +423,8 @@ class _Validator:
             )
         for phrase in locked.phrases:
             self.phrase(locked.note, phrase, edges=True)
-            if any(map(may_be_edge, phrase[:-1] or phrase)):
-                self.fault(locked.note, "in a locked phrase, @edge comes last and after a word")
+            if phrase and all(map(may_be_edge, phrase)):
+                self.fault(locked.note, "a locked phrase needs a word beside its @edge")
             if any(isinstance(element, Group) and element.mark != "*" for element in phrase):
                 self.fault(locked.note, "a locked phrase cannot depend on tags", "list the words in (* ...)")
         for reply in locked.replies:

@@ -27,6 +27,15 @@ def test_conversation_replays_exactly(shared, name, printed, memo):
         assert conversation.reply(turn["user"]) == turn["reply"], turn["user"]
 
 
+@pytest.mark.parametrize("name", names("conversations/*.jsonl"))
+def test_later_stages_change_nothing_in_a_1966_script(shared, name):
+    """`reply` leaves such a script to the interpreter alone, and `trace` takes it through every stage."""
+    with shared(f"conformance/conversations/{name}").open(encoding="utf-8") as file:
+        header, *turns = map(json.loads, file)
+    conversation = eliza.Conversation(eliza.load(shared(f"conformance/scripts/{header['script']}")))
+    assert [conversation.trace(turn["user"]).reply for turn in turns] == [turn["reply"] for turn in turns]
+
+
 @pytest.mark.parametrize(("name", "line"), REFUSED.items())
 def test_faulty_script_is_refused_at_its_line(shared, name, line):
     with pytest.raises(eliza.ScriptError, match=f"{name}:{line}:") as refusal:

@@ -76,6 +76,11 @@ def test_entry_echoes_the_clause_of_its_heaviest_cue():
     assert talk(echoing, "Help, I lost my key, sadly.", "One, two.") == ["So I lost your key?", "So two?"]
 
 
+def test_earliest_rule_that_fits_any_clause_replies():
+    naming = script("(x (@cues (5 hello)) ((i am 1) (Hello, 3.)) ((0) (So 1?)))")
+    assert talk(naming, "hello there, I am Al", "well, hello there") == ["Hello, Al.", "So hello there?"]
+
+
 def test_facts_about_the_talk():
     desk = script(
         """(hello (@cues (1 (@after START))) ((0) (@set f) (Hello.)))

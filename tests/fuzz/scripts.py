@@ -13,7 +13,7 @@ import atheris
 
 with atheris.instrument_imports(include=["eliza"]):
     import eliza
-    import eliza.engine.conversation
+    import eliza.engine.budget
     import eliza.notation.hayden
     from eliza.library import ScriptFile
     from eliza.notation.reader import is_hayden, read
@@ -69,7 +69,7 @@ def fuzz(data):
 
 
 if __name__ == "__main__":
-    eliza.engine.conversation.MAX_STEPS = 8  # a loop of links would spend a whole budget
+    eliza.engine.budget.MAX_STEPS = 8  # a loop of links would spend a whole budget
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(SEEDS):
             Path(folder, str(number)).write_text(seed, encoding="utf-8")

@@ -250,7 +250,7 @@ def test_fmt_keeps_meaning_and_comments_and_is_idempotent(random):
 @pytest.fixture
 def short_turns(monkeypatch):
     """Generated links often loop, and each loop would spend a whole budget."""
-    monkeypatch.setattr("eliza.engine.conversation.MAX_STEPS", 8)
+    monkeypatch.setattr("eliza.engine.budget.MAX_STEPS", 8)
 
 
 @pytest.mark.usefixtures("short_turns")

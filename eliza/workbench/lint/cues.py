@@ -7,7 +7,8 @@ from eliza.notation.printer import format_node
 from eliza.script.faults import Fault, shown
 from eliza.script.model import Script
 from eliza.script.rules import Affix, Cue, Entry, Fact, Group, Template
-from eliza.script.settings import Settings, tokenise
+from eliza.script.settings import Settings
+from eliza.script.tokens import tokenise
 from eliza.workbench.lint.outline import every_rule, handed_to
 from eliza.workbench.lint.shadows import folded, is_catch_all
 from eliza.workbench.lint.supply import Supply

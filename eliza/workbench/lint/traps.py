@@ -12,7 +12,7 @@ from eliza.script.faults import Fault, shown
 from eliza.script.model import Script
 from eliza.script.note import Noted
 from eliza.script.rules import NewKey, Pre, Remember, Rule, every_item
-from eliza.script.settings import tokenise
+from eliza.script.tokens import tokenise
 from eliza.workbench.lint.numbers import mistaken_parts
 from eliza.workbench.lint.outline import every_entry, every_rule, links_of, spoken
 from eliza.workbench.lint.supply import Supply

@@ -1,0 +1,52 @@
+"""An entry's rules, made ready to run when it is first taken off the keystack."""
+
+from collections.abc import Sequence
+
+from eliza.engine.decomposition import Decomposition
+from eliza.engine.directory import Directory
+from eliza.engine.trace import Kind, Source
+from eliza.script.model import Script
+from eliza.script.rules import Link, Rule
+from eliza.script.settings import Settings
+
+NONE_KEY = "\0none"  # which no word can be
+
+
+class Transformation:
+    """A rule, and where it stands. A conversation keeps its cursor under `name`."""
+
+    __slots__ = ("actions", "decomposition", "name", "rule", "sources")
+
+    def __init__(self, rule: Rule, settings: Settings, kind: Kind, word: str, index: int) -> None:
+        self.rule, self.actions, self.decomposition = rule, rule.actions, Decomposition(rule.pattern, settings)
+        self.name = f"{kind} {index} {settings.key(word)}".rstrip()
+        self.sources = [Source(kind, word, index, at, action.note.line) for at, action in enumerate(rule.actions)]
+
+
+class Keyword:
+    __slots__ = ("is_memory", "link", "rules", "word")
+
+    def __init__(self, word: str, rules: Sequence[Transformation], link: Link | None = None) -> None:
+        self.word, self.rules, self.link, self.is_memory = word, rules, link, False
+
+
+class Keywords(dict[str, Keyword]):
+    """By key, or by a link's spelling of it. It holds nothing that belongs to a conversation."""
+
+    def __init__(self, script: Script, directory: Directory) -> None:
+        self._settings, self._directory = script.settings, directory
+        self[NONE_KEY] = Keyword("NONE", [Transformation(script.none, self._settings, "none", "", 0)])
+        pairs = script.memory.rules if script.memory else ()
+        self.memory = [Transformation(rule, self._settings, "memory", "", index) for index, rule in enumerate(pairs)]
+        if script.memory:
+            self[script.memory.word].is_memory = True
+
+    def __missing__(self, word: str) -> Keyword:
+        key = self._settings.key(word)
+        if key not in self:
+            entry = self._directory.find(key)
+            if entry is None:
+                raise KeyError(f"{key} is not a keyword: a script that was built in code must pass eliza.validate")
+            rules = [Transformation(it, self._settings, "keyword", entry.word, at) for at, it in enumerate(entry.rules)]
+            self[key] = Keyword(entry.word, rules, entry.link)
+        return self.setdefault(word, self[key])
