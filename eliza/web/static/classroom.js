@@ -43,7 +43,12 @@ function edited() {
   const saved = copyOf(name).set(editor.text);
   byId("verdict").textContent = saved ? "Checking…" : "This browser cannot keep your edits: download them.";
   clearTimeout(pendingCheck);
-  pendingCheck = setTimeout(() => inTurn(() => run()), 700);
+  pendingCheck = setTimeout(() => inTurn(check), 700);
+}
+
+async function check() {
+  await run();
+  if (!talk.turns.length) begin(); // with the greeting as it now stands
 }
 
 // Checks the script and, given a text, takes a turn.
