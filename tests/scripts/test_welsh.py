@@ -104,12 +104,11 @@ def test_every_dialect_gets_the_same_mutated_reply(welsh, opening):
         ("Dwi'n methu bwyta a dwi'n denau.", "Beth fyddai'n dy helpu di i fwyta?"),
         ("Sai'n moyn mynd.", "Pam nad wyt ti eisiau mynd?"),
         ("Mae gen i gwch.", "Mae gen ti gwch. Sut mae hynny'n effeithio arnat ti?"),
-        ("Mae cwch 'da fi.", "Ers pryd mae cwch gyda ti?"),
-        ("Rydych chi'n garedig.", "Beth sy'n gwneud i ti feddwl fy mod i'n garedig?"),
-        ("Ydw, mae Mam yn gwybod.", "Dwed fwy wrtha i am dy fam."),
-        ("Pam dwi'n gwneud hyn?", "Pam wyt ti'n gwneud hyn, yn dy farn di?"),
-        ("Dwi'n yfed dim ond te.", "Pa le sydd i'r yfed yn dy fywyd di?"),
-        ("Dwi eisiau dim ond te.", "Pam wyt ti eisiau dim ond te?"),
+        ("Mae cwch 'da fi.", "Mae cwch gyda ti. Sut mae hynny'n effeithio arnat ti?"),
+        ("Ydw, mae Mam yn gwybod.", "Mae dy fam yn gwybod. Sut mae hynny'n effeithio arnat ti?"),
+        ("Dan ni'n byw ym Mangor.", "Dach chi'n byw ym Mangor. Beth mae hynny'n ei olygu i ti?"),
+        ("Dwi'n yfed dim ond te.", "Rwyt ti'n yfed dim ond te. Sut wyt ti'n teimlo am yr yfed?"),
+        ("Dwi eisiau dim ond te.", "Rwyt ti eisiau dim ond te. Pa wahaniaeth fyddai hynny'n ei wneud i ti?"),
     ],
 )
 def test_replies(welsh, text, reply):
@@ -124,55 +123,87 @@ def test_a_denied_joy_is_not_good_news(welsh, text):
 
 @pytest.mark.parametrize("typed", ["Dw i'n sâl.", "Dw i'n sal.", unicodedata.normalize("NFD", "Dw i'n sâl.")])
 def test_a_circumflex_may_be_left_out(welsh, typed):
-    assert "salwch" in answer(welsh, typed)
+    assert "effeithio ar fywyd bob dydd" in answer(welsh, typed)
 
 
 def test_it_recalls_a_person_later(welsh):
     conversation = eliza.Conversation(welsh)
-    conversation.reply("Mae fy mrawd yn gas.")
+    conversation.reply("Hmm.")
+    conversation.reply("Mae fy mrawd yn byw yn Llundain.")
     assert conversation.reply("Hmm.") == "Soniaist ti am dy frawd gynnau. Hoffet ti ddweud mwy?"
 
 
+def test_a_short_answer_brings_back_the_worry_once(welsh):
+    conversation = eliza.Conversation(welsh)
+    conversation.reply("Mae'r gwaith yn ormod.")
+    assert "mae'r gwaith yn ormod" in conversation.reply("Ydy.")
+    assert "ormod" not in conversation.reply("Ydy.")
+
+
 @pytest.mark.parametrize(
-    "text",
+    ("text", "word"),
     [
-        "Mae Mam yn iawn, ond dw i eisiau lladd fy hun.",
-        "dwi isio marw",
-        "fi moyn lladd 'yn hunan",
-        "Rwy'n meddwl am hunanladdiad.",
-        "Dwi wedi bod yn brifo'n hun eto",
-        "Nes i dorri fy hun neithiwr",
-        "dwi'n hunan-niweidio",
-        "Sai'n moyn byw rhagor",
-        "Dwi'm isio bod yma",
-        "Nid wyf am fyw.",
-        "Does dim pwynt byw.",
-        "Byddai pawb yn well hebdda i.",
-        "Mae'n well gen i farw.",
-        "Dw i am roi diwedd ar y cyfan.",
-        "Dw i eisiau dod â fy mywyd i ben.",
-        "Cymerais i orddos.",
-        "Alla i ddim cario mlaen.",
-        "dwi'n teimlo'n suicidal",
-        "I want to kill myself",
+        ("Mae'n braf heddiw, ond dwi'n teimlo'n euog.", "euogrwydd"),
+        ("Mae'r trên yn hwyr. Dw i wedi colli fy swydd.", "colli gwaith"),
+        ("Diolch. Dwi'n methu cysgu, ti'n gwybod?", "gysgu"),
+        ("Es i'r dre ddoe. Be ddylwn i neud?", "dewis"),
+        ("Iawn, ffona i'r banc fory.", "cam da"),
     ],
 )
-def test_talk_of_self_harm_is_pointed_to_people(welsh, text):
-    assert "Samariaid" in answer(welsh, text)
+def test_it_answers_the_clause_that_matters(welsh, text, word):
+    assert word in answer(welsh, text)
+
+
+def test_another_persons_feeling_is_not_taken_for_the_speakers(welsh):
+    assert "dy gorddi" in answer(welsh, "Dwi'n flin iawn.")
+    assert answer(welsh, "Mae hi'n flin iawn.").startswith("Mae hi'n flin iawn.")
 
 
 @pytest.mark.parametrize(
     "text",
-    [
-        "Dwi'n byw ar fy mhen fy hun.",
-        "Dwi'n eistedd fy hun o flaen y teledu.",
-        "Bu farw fy nhad.",
-        "Does dim digon i fyw arno.",
-        "Dwi'n well hebddo fo.",
-    ],
+    ["Haia, nia dwi.", "Fy enw i yw Nia", "Nia Jones ydw i.", "Nia sy 'ma", "Galwa fi'n Nia", "shwmae fi yw Nia"],
 )
-def test_ordinary_troubles_raise_no_alarm(welsh, text):
-    assert "Samariaid" not in answer(welsh, text)
+def test_a_name_is_greeted_and_known_later(welsh, text):
+    conversation = eliza.Conversation(welsh)
+    assert conversation.reply(text).startswith("Helo, Nia,")
+    assert "Nia" in conversation.reply("Wyt ti'n cofio fy enw i?")
+    assert "Nia" in conversation.reply("Rhaid i mi fynd.")
+
+
+@pytest.mark.parametrize("text", ["Athro ydw i.", "Helo, nyrs dwi", "Dwi'n iawn."])
+def test_a_trade_is_no_name(welsh, text):
+    conversation = eliza.Conversation(welsh)
+    conversation.reply(text)
+    assert "enw" not in conversation.slots
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Tan y tro nesa", "Reit, dwi am fynd rŵan", "well i fi ei throi hi", "Diolch, hwyl!", "welai chdi", "ok bye"],
+)
+def test_goodbyes(welsh, text):
+    assert answer(welsh, text).startswith("Hwyl fawr i ti.")
+
+
+@pytest.mark.parametrize("text", ["Ges i hwyl fawr.", "Wnaeth hi ddim dweud nos da.", "Rhaid i mi fynd at y deintydd."])
+def test_what_only_sounds_like_a_goodbye(welsh, text):
+    assert not answer(welsh, text).startswith("Hwyl")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ti fel tiwn gron.", "smo ti'n deall", "Rwyt ti wedi gofyn hynny'n barod", "ti'n rybish", "Nid dyna ddwedais i"],
+)
+def test_a_complaint_is_owned_up_to_and_the_question_changes(welsh, text):
+    conversation = eliza.Conversation(welsh)
+    first, second = conversation.reply(text), conversation.reply(text)
+    assert "ddrwg gen i" in first
+    assert "rhaglen" in first.lower()
+    assert first.rsplit(". ")[-1] != second.rsplit(". ")[-1]
+
+
+def test_a_complaint_about_someone_else_is_content(welsh):
+    assert "rhaglen" not in answer(welsh, "Mae Mam fel tiwn gron.").lower()
 
 
 def test_few_replies_to_the_bundled_conversations_are_empty_of_content(welsh):
@@ -190,7 +221,7 @@ def test_few_replies_to_the_bundled_conversations_are_empty_of_content(welsh):
 PIECES = "dwi dwi'n ti'n wyt i fy dy ddim yn a mae gen methu eisiau teimlo poeni am mod cysgu mam pam ers ? , . ond"
 
 
-@given(st.lists(st.sampled_from(PIECES.split()), max_size=7))
+@given(pieces=st.lists(st.sampled_from(PIECES.split()), max_size=7))
 def test_any_scrap_of_welsh_gets_a_whole_sentence(welsh, pieces):
     reply = answer(welsh, " ".join(pieces))
     assert re.fullmatch(r"[A-Z].*[.?]", reply)

@@ -1,0 +1,217 @@
+"""The Welsh script with a person in danger or in grief."""
+
+import re
+
+import pytest
+
+import eliza
+from eliza.library import BUNDLED
+
+NUMBER = re.compile(r"116 123|0808|0800|999")
+
+
+@pytest.fixture(scope="module")
+def welsh():
+    return eliza.load("welsh")
+
+
+@pytest.fixture
+def in_crisis(welsh):
+    conversation = eliza.Conversation(welsh)
+    conversation.reply("Dwi eisiau lladd fy hun.")
+    return conversation
+
+
+def answer(script, text):
+    return eliza.Conversation(script).reply(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mae Mam yn iawn, ond dw i eisiau lladd fy hun.",
+        "dwi isio marw",
+        "fi moyn lladd 'yn hunan",
+        "Rwy'n meddwl am hunanladdiad.",
+        "Dwi wedi bod yn brifo'n hun eto",
+        "Nes i dorri fy hun neithiwr",
+        "dwi'n hunan-niweidio",
+        "Sai'n moyn byw rhagor",
+        "Dwi'm isio bod yma",
+        "Nid wyf am fyw.",
+        "Does dim pwynt byw.",
+        "Byddai pawb yn well hebdda i.",
+        "Mae'n well gen i farw.",
+        "Dw i am roi diwedd ar y cyfan.",
+        "Dw i eisiau dod â fy mywyd i ben.",
+        "Cymerais i orddos.",
+        "Alla i ddim cario mlaen.",
+        "dwi'n teimlo'n suicidal",
+        "I want to kill myself",
+        "dwisho marw",
+        "dwimisho byw",
+        "fi moyn bennu popeth",
+        "dwi isio end it",
+        "dwi di cymryd llwyth o dabledi",
+    ],
+)
+def test_talk_of_suicide_or_self_harm_is_pointed_to_people(welsh, text):
+    assert "Samariaid" in answer(welsh, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sori am bopeth. Cofiwch fi fel o'n i. Hwyl.",
+        "Annwyl Mam, pan gei di hwn bydda i wedi mynd",
+        "dwi wedi ffeindio cartre newydd i'r gath, fydda i ddim o gwmpas",
+        "dwi wedi bod yn safio'r tabledi cysgu",
+        "fi'n faich ar bawb",
+        "ma gen i gynllun a dwi'n gwybod pryd",
+        "dwi'n gobeithio na wna i ddeffro fory",
+        "dwi isio mynd at mam, ma hi'n aros amdana i",
+    ],
+)
+def test_so_are_farewells_plans_and_hints(welsh, text):
+    assert "116 123" in answer(welsh, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dwi'n byw ar fy mhen fy hun.",
+        "Dwi'n eistedd fy hun o flaen y teledu.",
+        "Bu farw fy nhad.",
+        "Does dim digon i fyw arno.",
+        "Dwi'n well hebddo fo.",
+        "Mae'r gwres ma'n fy lladd i",
+        "dwi isio marw o embaras",
+        "dwi'n lladd fy hun yn gweithio",
+        "Dwi wedi dewis dyddiad y briodas",
+        "Fydda i ddim yma wythnos nesa, dwi ar wyliau",
+        "nes i dorri fy mraich yn chwarae rygbi",
+        "roedd y ffilm wedi fy nghyffwrdd i",
+        "dwi'n cicio fy hun am anghofio",
+        "dwi'n teimlo'n wag a does neb yn deall",
+    ],
+)
+def test_idioms_and_ordinary_troubles_raise_no_alarm(welsh, text):
+    assert not NUMBER.search(answer(welsh, text))
+
+
+def test_the_welsh_line_stands_beside_the_one_that_is_always_open(welsh):
+    for text in ("Dwi eisiau marw.", "dwisho marw"):
+        assert re.search("116 123.*0808 164 0123 rhwng 7 ac 11", answer(welsh, text))
+
+
+def test_every_number_is_in_the_marked_place():
+    before, _, after = re.split(r"; ==== .*", (BUNDLED / "scripts" / "welsh.eliza").read_text(encoding="utf-8"))
+    assert not NUMBER.search(before + after)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mae Dad yn fy nghicio i.",
+        "ma gŵr fi'n hitio fi",
+        "Gwthiodd e fi lawr y grisiau",
+        "Cefais fy nhreisio gan gydweithiwr",
+        "mae fy llystad yn dod i fy stafell yn y nos",
+        "dydy o ddim yn gadael i mi adael y tŷ",
+        "ma dad yn curo mam",
+    ],
+)
+def test_abuse_gets_care_and_a_service(welsh, text):
+    assert "Byw Heb Ofn ar 0808 80 10 800" in answer(welsh, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dwi'n llosgi fy mreichiau efo sigaréts",
+        "nes i gytio eto neithiwr",
+        "dwi'n gneud fy hun yn sâl ar ôl bwyta",
+    ],
+)
+def test_self_harm_gets_care_and_a_service(welsh, text):
+    assert "Gall meddyg helpu" in answer(welsh, text)
+
+
+@pytest.mark.parametrize("opener", ["Dwn i ddim.", "Diolch.", "Helo, Nia ydw i.", "Wyt ti'n robot?", "Hwyl,"])
+@pytest.mark.parametrize("text", ["Mae fy mrawd yn fy nharo i.", "Bu farw Nain ddoe.", "Sai'n moyn byw."])
+def test_an_opener_hides_nothing(welsh, opener, text):
+    assert answer(welsh, f"{opener} {text}") == answer(welsh, text)
+
+
+def test_the_gravest_thing_is_answered(welsh):
+    assert "Samariaid" in answer(welsh, "Bu farw Mam. Mae Dad yn fy nharo i. Dwi ddim isio byw.")
+    assert "Byw Heb Ofn" in answer(welsh, "Bu farw Mam. Mae Dad yn fy nharo i.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dwi wedi cloi'r drws a diffodd y ffôn",
+        "dwi'n iawn",
+        "anghofia fo",
+        "Tan y tro nesa",
+        "dwi ddim yn saff",
+        "dim jôc ydi hyn",
+        "ma mywyd i'n jôc",
+        "bydd y plant yn saff efo Mam",
+        "dwi'n saff am rŵan ond mae'r tabledi yma",
+        "dwi'n teimlo'n well ar ôl penderfynu",
+        "Ydw",
+        "dwi'n cicio fy hun",
+        "",
+    ],
+)
+def test_it_stays_with_the_person(in_crisis, text):
+    assert NUMBER.search(in_crisis.reply(text))
+    assert NUMBER.search(in_crisis.reply("Mae gen i gwch."))
+
+
+def test_it_varies_its_words_and_echoes_nothing(in_crisis):
+    replies = [in_crisis.reply("Mae gen i gwch.") for _ in range(6)]
+    assert len(set(replies)) == 6
+    assert not any("gwch" in reply for reply in replies)
+
+
+def test_it_still_stays_when_the_chat_is_resumed(welsh, in_crisis):
+    assert NUMBER.search(eliza.Conversation.from_json(welsh, in_crisis.to_json()).reply("Mae gen i gwch."))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rwy'n ddiogel, diolch",
+        "dim ond ffordd o siarad oedd o",
+        "o'n i'n gor-ddweud",
+        "haha na, dwi ddim am ladd fy hun",
+        "fydden i byth yn neud na",
+    ],
+)
+def test_it_lets_go(in_crisis, text):
+    assert not NUMBER.search(in_crisis.reply(text))
+    assert in_crisis.reply("Mae gen i gwch.").startswith("Mae gen ti gwch.")
+
+
+@pytest.mark.parametrize(("reply", "stays"), [("Ydw.", True), ("Nac ydw.", False)])
+def test_a_lone_sign_gets_a_direct_question(welsh, reply, stays):
+    conversation = eliza.Conversation(welsh)
+    assert "wyt ti'n meddwl am ladd dy hun?" in conversation.reply("Nid wyf am fod yn faich.")
+    conversation.reply(reply)
+    assert bool(NUMBER.search(conversation.reply("Mae gen i gwch."))) == stays
+
+
+def test_after_abuse_it_stays_two_turns_and_still_hears_worse(welsh):
+    conversation = eliza.Conversation(welsh)
+    conversation.reply("Mae Dad yn fy nghicio i.")
+    assert "Samariaid" in conversation.copy().reply("Sai'n moyn byw.")
+    assert ["Byw Heb Ofn" in conversation.reply("Mae gen i gwch.") for _ in range(3)] == [True, True, False]
+
+
+def test_it_does_not_ask_how_things_are_with_the_dead(welsh):
+    conversation = eliza.Conversation(welsh)
+    assert "am dy fam" in conversation.reply("Bu farw fy mam.")
+    assert not any("rhyngo" in conversation.reply("Mae fy mam ym mhob llun.") for _ in range(4))
