@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from eliza.cli.reader_options import reader_options
+from eliza.cli.reader_options import reader_options, warn
 from eliza.corpus import ReadOptions, Transcript, read_transcripts
 from eliza.errors import ElizaError
 from eliza.library import load, locate
 from eliza.terminal import printable
 from eliza.workbench import accepting
-from eliza.workbench.options import counted, warn
+from eliza.workbench.options import counted
 from eliza.workbench.replay import Difference, Replay
 
 

@@ -111,9 +111,14 @@ def test_each_slip_gets_one_warning_with_its_fix(findings, body, says):
             "Al!",
         ),
         (
-            "(@locked ((help 1)) (@set f x) (Yes)) (a ((0) (@when-all f x) (A)))",
+            "(@locked ((help 1)) (@store x 2) (@set f) (Yes (@recall x))) (a ((0) (@when-all f x) (A)))",
             ["help Al", "a"],
             "A",
+        ),
+        (
+            "(a ((a 1) (@store x 2) (@set f) (A))) (b ((0) (@when f) ((@recall x)!)) ((0) (@clear x) (B)))",
+            ["a Al", "b"],
+            "Al!",
         ),
         ("(a ((0) (@unless f) (@set f) (A)) ((0) (B)))", ["a", "a"], "B"),
         (

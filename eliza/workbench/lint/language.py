@@ -1,13 +1,11 @@
-"""Rewrites, word classes, table rows and locked phrases that have no effect."""
+"""Rewrites, includes and table rows that have no effect."""
 
 from collections.abc import Iterator
 
-from eliza.notation.printer import format_node
 from eliza.script.faults import Fault, shown
 from eliza.script.language import Include, Rewrite
 from eliza.script.model import Script
 from eliza.script.note import Note
-from eliza.script.spelling import is_word
 from eliza.workbench.lint.shadows import folded
 from eliza.workbench.lint.supply import listed
 from eliza.workbench.lint.wording import where
@@ -16,8 +14,7 @@ from eliza.workbench.lint.wording import where
 def idle_language(script: Script) -> Iterator[Fault]:
     yield from _repeated_rewrites(script)
     yield from _repeated_rows(script)
-    yield from _idle_members(script)
-    yield from _punctuated_locks(script)
+    yield from _idle_includes(script)
 
 
 def _repeated_rewrites(script: Script) -> Iterator[Fault]:
@@ -42,24 +39,11 @@ def _repeated_rows(script: Script) -> Iterator[Fault]:
             first.setdefault(old, change.note)
 
 
-def _idle_members(script: Script) -> Iterator[Fault]:
+def _idle_includes(script: Script) -> Iterator[Fault]:
     lists = {each.name: each for each in script.lists}
-    members = [(member, each.note) for each in script.classes for member in each.members]
-    for member, note in (*members, *((rule, rule.note) for group in script.rewrites for rule in group.rules)):
+    members = [member for each in script.classes for member in each.members]
+    for member in (*members, *(rule for group in script.rewrites for rule in group.rules)):
         if isinstance(member, Include) and next(listed(lists, member), None) is None:
             columns = " and ".join(map(str, member.columns))
             message = f"this include adds nothing: no row of {shown(member.name)} fills column {columns}"
             yield Fault.at(member.note, message, "part the columns with tabs, and count them from 1")
-        elif isinstance(member, str) and len(script.settings.spelling.cut(member)) > 1 and " " in member:
-            message = f"{shown(member)} never matches: @words takes single words"
-            yield Fault.at(note, message, "put a phrase in @rewrite, which takes the same options")
-
-
-def _punctuated_locks(script: Script) -> Iterator[Fault]:
-    cut = script.settings.spelling.cut
-    for locked in script.locked:
-        for phrase in locked.phrases:
-            if not all(is_word(token) for word in phrase if isinstance(word, str) for token in cut(word)):
-                spelled = shown(format_node(phrase, script.settings))
-                message = f"{spelled} never matches: locked phrases are sought with punctuation passed over"
-                yield Fault.at(locked.note, message, "leave the punctuation out")

@@ -1,6 +1,7 @@
 """Ways through a script that several kinds of warning share."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from eliza.script.model import Script
 from eliza.script.rules import NONE, Entry, Link, Pre, Remember, Rule, Template
@@ -16,7 +17,8 @@ def every_entry(script: Script) -> Iterator[Entry]:
 
 
 def none_entry(script: Script) -> Entry:
-    return Entry(NONE, script.none_rules, note=script.none.note)
+    note = script.none.note  # which is that of the whole form, and holds the last rule's own
+    return Entry(NONE, (*script.before_none, replace(script.none, note=(*note.members, note)[0])), note=note)
 
 
 def every_rule(script: Script) -> Iterator[Rule]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from eliza.script.faults import Fault
 from eliza.script.model import Script
 from eliza.script.rules import Affix, Element, Entry, Group, Remember, Rule, Template
+from eliza.script.spelling import is_word
+from eliza.script.tokens import tokenise
 from eliza.workbench.lint.outline import none_entry
 from eliza.workbench.lint.wording import where
 
@@ -63,7 +65,8 @@ def _shadowed_rules(script: Script, entry: Entry, *, in_none: bool = False) -> I
     catch_all: Rule | None = None
     earlier: defaultdict[str, list[tuple[Rule, _Shape]]] = defaultdict(list)  # by a word that each needs, or ""
     for rule in entry.rules:
-        shape, needed = _shape(script, rule), [key(word) for word in rule.pattern if isinstance(word, str)]
+        shape = _shape(script, rule)
+        needed = [key(word) for each in rule.pattern if isinstance(each, str) for word in _words(script, each)]
         rivals = islice(chain.from_iterable(earlier[word] for word in dict.fromkeys([*needed, ""])), MAX_RIVALS)
         winners = (
             rival
@@ -73,9 +76,8 @@ def _shadowed_rules(script: Script, entry: Entry, *, in_none: bool = False) -> I
         if winner := catch_all or next(winners, None):
             takes = "every text" if catch_all else "every text that this one does"
             fix = "merge the two" if winner.pattern == rule.pattern else "move this rule above that one"
-            note = rule.note.members[0] if rule is script.none and rule.note.members else rule.note
-            fix = "give that one a guard" if rule is script.none else fix
-            yield Fault.at(note, f"this rule never fires: the pattern {where(winner.note)} matches {takes}", fix)
+            fix = "give that one a guard" if in_none and rule is entry.rules[-1] else fix
+            yield Fault.at(rule.note, f"this rule never fires: the pattern {where(winner.note)} matches {takes}", fix)
         elif not holds_on(rule, in_none=in_none):
             if rule.has_effects:  # later guards may see other flags than earlier ones did
                 earlier.clear()
@@ -104,11 +106,13 @@ def _allowed_with(script: Script, rival: Rule, rule: Rule) -> bool:
 
 
 def _shape(script: Script, rule: Rule) -> _Shape:
-    """The pattern word by word. Empty if it is too long to compare, or has an element that nothing matches."""
+    """The pattern word by word. Empty if it is too long to compare, or has a group that is faulty or holds a phrase."""
     shape: _Shape = []
     for element in rule.pattern:
         if isinstance(element, int):
             shape += [_ANY] * min(element, MAX_WIDTH + 1) or [None]
+        elif isinstance(element, str) and len(words := _words(script, element)) > 1:
+            shape += [_place(script, word) for word in words]
         elif (place := _place(script, element)) != _ANY:
             shape.append(place)
         else:
@@ -118,8 +122,14 @@ def _shape(script: Script, rule: Rule) -> _Shape:
     return shape
 
 
+def _words(script: Script, word: str) -> tuple[str, ...]:
+    return tokenise(word, script.settings) if script.settings.spelling.keeps_case else (word,)
+
+
 def _place(script: Script, element: Element) -> _Place:
     group = element if isinstance(element, Group) else Group("*", (str(element),))
+    if group.mark == "*" and any(len(_words(script, str(word))) > 1 for word in group.words):
+        return _ANY
     keys = frozenset(script.settings.key(str(word)) for word in group.words)
     return _Place(words=keys) if group.mark == "*" else _Place(tags=keys) if group.mark == "/" else _ANY
 
@@ -139,7 +149,10 @@ def _covers(script: Script, wider: _Shape, narrower: _Shape) -> bool:
 
 def _admits(script: Script, wider: _Place, narrower: _Place | None) -> bool:
     if narrower is None or _ANY in (wider, narrower):
-        return narrower is not None and wider == _ANY
+        if narrower is None or wider != _ANY:
+            return False
+        # In modern text a tag may be a phrase's, and a count passes over emoji.
+        return not script.settings.spelling.keeps_case or (not narrower.tags and all(map(is_word, narrower.words)))
     if wider.tags and narrower.words:
         entries = map(script.entry, narrower.words)
         return all(entry and not wider.tags.isdisjoint(map(script.settings.key, entry.tags)) for entry in entries)

@@ -53,11 +53,11 @@ class _WhileEmpty:
                 self._emptied(options.clears)
         size = 0
         while size < (size := sum(map(len, (self._flags, self._last, self._said, self._taken)))):
-            self._rules = [rule for entry in every_entry(script) for rule in self._run(entry)]
+            self._rules = [each for entry in every_entry(script) for each in self._run(entry)]
 
     def faults(self) -> Iterator[Fault]:
-        for rule in self._rules:
-            flags = (self._flags - self._keys(rule.unless + rule.clears)) | self._keys(rule.sets)
+        for rule, unset in self._rules:
+            flags = (self._flags - unset) | self._keys(rule.sets)
             flags |= self._keys(name for name, _ in rule.stores)
             for recall in (each for template in spoken(rule) for each in self._recalls(template.items, flags)):
                 name = shown(recall.name)
@@ -84,21 +84,29 @@ class _WhileEmpty:
         self._flags |= self._supply.flags.keys() - self._keys(unset)
         self._said |= self._keys(entry.word for entry in every_entry(self._script))
 
-    def _run(self, entry: Entry) -> Iterator[Rule]:
-        """The rules of an entry that may act with the slot empty. What they bring about is noted."""
+    def _run(self, entry: Entry) -> Iterator[tuple[Rule, set[str]]]:
+        """The rules that may act with the slot empty, each with the flags that are then unset. Notes what follows."""
         name = self._key(entry.word)
         is_open = name in self._taken or self._may_earn(entry)
         certain: set[object] = set()  # the patterns of rules that never let a text by while the slot is empty
+        passed: set[str] = set()  # flags with which an earlier rule would have taken any text
         for rule in entry.rules:
             clears = self._slot in self._keys(rule.clears)
             may_run = is_open and rule.pattern not in certain and self._allows(rule)
             if (may_run or clears) and self._slot not in self._keys(name for name, _ in rule.stores):
+                unset = passed | self._keys(rule.clears + rule.unless)
                 if clears:
-                    self._emptied(rule.clears + rule.unless)
+                    self._emptied(unset)
                 self._note(name, rule)
-                yield rule
-            guards = rule.when or rule.when_all or rule.after or rule.offers or self._flags & self._keys(rule.unless)
-            if not guards and holds_on(rule, in_none=name == NONE):
+                yield rule, unset
+            if not holds_on(rule, in_none=name == NONE):
+                passed -= self._keys(rule.flags) if rule.has_effects else set()
+                continue
+            if rule.when_all or rule.after or rule.offers:
+                continue
+            if rule.when and takes_all(rule) and not rule.unless:
+                passed |= self._keys(rule.when)
+            elif not rule.when and self._flags.isdisjoint(self._keys(rule.unless)):
                 is_open = is_open and not takes_all(rule)
                 certain.add(rule.pattern)
         if is_open and entry.link:

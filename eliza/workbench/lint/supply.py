@@ -11,6 +11,7 @@ from eliza.script.language import Include, Options, Rewrite, WordList, word_or_a
 from eliza.script.model import Script
 from eliza.script.note import Note
 from eliza.script.rules import Affix, Element, Group, Part, Pre, Rule
+from eliza.script.tokens import tokenise
 from eliza.workbench.lint.outline import every_rule, links_of
 
 
@@ -95,6 +96,21 @@ class Supply:
     def raised_with(self, word: str) -> set[str]:
         """The keywords that are raised by typing something that becomes this word."""
         return self._raised_with[self._key(word)]
+
+    def words_of(self, element: str) -> tuple[str, ...]:
+        """The words that a pattern asks for by this one. A phrase that the script knows as one is not taken apart."""
+        if self._spelling.keeps_case and self._key(element) not in self._known:
+            return tokenise(element, self._script.settings) or (element,)
+        return (element,)
+
+    def is_typable(self, word: str) -> bool:
+        """As one word or, in modern text, as a phrase."""
+        return bool(self._spelling.cut(word)) if self._spelling.keeps_case else self.is_one_word(word)
+
+    @cached_property
+    def _known(self) -> set[str]:
+        members = (member for each in self._script.classes for member in each.members if isinstance(member, str))
+        return {self._key(word) for word in (*members, *(entry.word for entry in self._script.entries))}
 
     def is_one_word(self, word: str) -> bool:
         """Whether typing this gives one word, and not several or none."""

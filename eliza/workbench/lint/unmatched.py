@@ -28,7 +28,8 @@ class _Finder:
         for index, element in enumerate(rule.pattern):
             neighbours = rule.pattern[max(0, index - 1) : index] + rule.pattern[index + 1 : index + 2]
             if isinstance(element, str) and not self.supply.awaits_copy(neighbours):
-                yield from self.words(rule.note, [element], is_cut)
+                for word in self.supply.words_of(element):
+                    yield from self.words(rule.note, [word], is_cut)
             elif isinstance(element, Group):
                 words = list(map(str, element.words))
                 if not element.mark or not words:
@@ -63,7 +64,7 @@ class _Finder:
         """Why no typed word is ever this one, and the fix."""
         if is_cut and self.key(word) in self.supply.delimiters:
             return "it is a delimiter, and clauses are cut there", "do without it"
-        if not self.supply.is_one_word(word):
+        if not self.supply.is_typable(word):
             return "typed, it is not read as one word", "write each word apart, with no punctuation"
         return None
 
@@ -82,10 +83,8 @@ class _Finder:
         for entry in self.script.entries:
             is_used = self.key(entry.word) in raised or entry.tags or entry.cues
             if not is_used and (reason := self.untypable(entry.word)):
-                fix = "raise it from a phrase, as in (@rewrite (two words (@key KEYWORD)))"
-                is_phrase = self.script.settings.extended and entry.is_keyword and " " in entry.word
                 message = f"the entry for {shown(entry.word)} is never used: {reason[0]}"
-                yield Fault.at(entry.note, message, fix if is_phrase else reason[1])
+                yield Fault.at(entry.note, message, reason[1])
         memory = self.script.memory
         if memory and (remembered := self.script.entry(memory.word)) and not remembered.is_keyword:
             message = f"nothing is ever remembered: {shown(memory.word)} is not a keyword"
