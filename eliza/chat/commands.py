@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from eliza.chat import editor, faults
-from eliza.chat.explain import clipped, explain
+from eliza.chat.explain import clipped, explain, state_rows, table
 from eliza.chat.limits import Watch, within_limit
+from eliza.chat.safeguards import NO_SAFEGUARDS, is_historical
 from eliza.chat.screen import notice, say, show
 from eliza.chat.session import ChatError, Session
 from eliza.chat.why import why
@@ -18,17 +19,25 @@ from eliza.engine.state import StateError
 from eliza.errors import ElizaError
 from eliza.library import load, locate, names
 from eliza.script.faults import ScriptError, nearest, shown
+from eliza.terminal import printable
+from eliza.workbench.options import counted
+
+MAX_LISTED = 20  # memories
 
 
 class Chat:
     """`ask` puts a yes-or-no question to the user. `finished` turns true when the user has left."""
 
-    def __init__(self, session: Session, ask: Callable[[str], bool], *, encoding: str | None, teletype: bool) -> None:
+    def __init__(
+        self, session: Session, ask: Callable[[str], bool], *, encoding: str | None, teletype: bool, tracing: bool
+    ) -> None:
         self.session, self.finished = session, False
         self._ask, self._encoding, self._teletype = ask, encoding, teletype
-        self._watch, self._tracing = Watch(), False
+        self._watch, self._tracing = Watch(), tracing
+        self._warned = False
 
     def greet(self) -> None:
+        self._warn_once()
         if greeting := self.session.script.greeting:
             say(greeting, teletype=self._teletype)
 
@@ -39,7 +48,7 @@ class Chat:
             elif self.session.script.settings.spelling.normalise(line).strip() == "EDIT":
                 self.edit()
             elif self.session.conversation.is_quit(line):
-                self.quit()
+                self._part(line)
             elif line.strip():
                 self._turn(line)
         except ScriptError as error:
@@ -51,6 +60,21 @@ class Chat:
         self.finished = True
         for farewell in self.session.script.settings.farewell[:1]:
             say(farewell, teletype=self._teletype)
+
+    def _warn_once(self) -> None:
+        if not self._warned and is_historical(self.session.script, self.session.path, self._encoding):
+            self._warned = True
+            notice(NO_SAFEGUARDS)
+
+    def _part(self, line: str) -> None:
+        """Leave on a quit word. A script that was waiting for an answer, and has a reply to this, says that last."""
+        trace = self.session.conversation.copy().trace(line)
+        is_awaited = trace.source.kind == "keyword" and trace.keystack == (trace.expected,)
+        if not is_awaited and trace.source.kind != "locked":
+            self.quit()
+        elif self._may_drop_talk():
+            self.finished = True
+            self._turn(line)
 
     def _command(self, name: str, argument: str) -> None:
         command = COMMANDS.get(_ALIASES.get(name, name))
@@ -104,13 +128,28 @@ class Chat:
     def why(self, word: str) -> None:
         if not (last := self.session.last_traced()):
             raise ChatError("There is no reply to explain yet. Say something first.")
-        show(why(word, last[0], last[1].script, last[1].flags))
+        show(why(word, last[0], last[1].script))
+
+    def flags(self) -> None:
+        talk = self.session.conversation
+        rows = state_rows(talk.script, talk.flags, talk.slots, talk.events, self.session.expecting)
+        show(table(rows) or "No flag is set, and no slot is filled.")
+
+    def memory(self) -> None:
+        talk = self.session.conversation
+        rows = [(f"memory {number}", memory) for number, memory in enumerate(talk.memories[:MAX_LISTED], 1)]
+        if (more := len(talk.memories) - MAX_LISTED) > 0:
+            rows.append(("...", f"{more:,} more"))
+        rows += state_rows(talk.script, frozenset(), talk.slots, (), "")
+        show(table(rows) or "No memory is waiting, and no slot is filled.")
 
     def undo(self) -> None:
         exchange = self.session.undo()
         show(f'Took back "{clipped(exchange.user)}"{" and its correction" * exchange.taught}.')
 
     def teach(self, reply: str) -> None:
+        if not (reply := printable(reply).strip()):
+            raise ChatError("The reply holds no text, so nothing was noted.")
         exchange = self.session.teach(reply)
         show(f'Noted as the reply to "{clipped(exchange.user)}". /save keeps it for `eliza evolve`.')
 
@@ -135,13 +174,18 @@ class Chat:
         file = _path(name)
         saved = load_saved(file)
         state = saved.state if isinstance(saved.state, dict) else {}
-        session = self._saved_script(state.get("script")) or Session(self.session.script, self.session.path)
+        own = self._saved_script(state.get("script"))
+        session = own or Session(self.session.script, self.session.path)
         try:
             session.restore(file, saved.exchanges, state.get("conversation"))
         except StateError as error:
             raise ChatError(f"{file}: {error}") from error
         if self._begin(session):
-            show(f"Resumed {counted(len(session.turns), 'turn')} with {session.bundled_name or session.path}.")
+            script = session.bundled_name or session.path
+            if own and session.differs_from_saved(state.get("digest")):
+                notice(f"the script {script} has changed since this talk was saved. The talk goes on with the new one.")
+            show(f"Resumed {counted(len(session.turns), 'turn')} with {script}.")
+            self._warn_once()
             for exchange in saved.exchanges[-1:]:
                 show(f"> {clipped(exchange.user)}")
                 say(exchange.reply)
@@ -211,7 +255,9 @@ class Command(NamedTuple):
 COMMANDS = {
     "help": Command(Chat.help, "", "list the commands"),
     "trace": Command(Chat.trace, "[on|off]", "show why each reply came"),
-    "why": Command(Chat.why, "WORD", "say why that keyword's rules lost the last turn", "keyword"),
+    "why": Command(Chat.why, "[WORD]", "say why that keyword or cued entry won or lost the last turn", "keyword"),
+    "flags": Command(Chat.flags, "", "show the flags and slots, the last events, and what is expected"),
+    "memory": Command(Chat.memory, "", "show the memories that wait, and the slots"),
     "undo": Command(Chat.undo, "", "take the last turn back"),
     "teach": Command(Chat.teach, "BETTER REPLY", "record what the last reply should have been"),
     "save": Command(Chat.save, "[FILE]", "write the talk, for /resume or `eliza evolve`", "file"),
@@ -223,10 +269,6 @@ COMMANDS = {
     "quit": Command(Chat.quit, "", "leave"),
 }
 _ALIASES = {"?": "help", "exit": "quit"}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _path(typed: str) -> Path:

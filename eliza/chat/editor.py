@@ -78,7 +78,7 @@ def line_of(source: Source | None, script: Script) -> int:
     elif source.kind == "memory" and script.memory:
         note = script.memory.note
     elif source.kind == "none":
-        note = script.none.note
+        note = script.none_rules[min(source.rule, len(script.before_none))].note
     elif source.keyword and (entry := script.entry(source.keyword)):
         fired = source.kind == "keyword" and source.rule < len(entry.rules)
         note = entry.rules[source.rule].note if fired else entry.note

@@ -2,26 +2,50 @@
 
 import codecs
 import io
+import json
 import re
 from collections.abc import Iterator
 
 from eliza.chat.limits import MAX_INPUT, Watch, within_limit
-from eliza.chat.screen import notice, say
+from eliza.chat.screen import aside, notice, plain, say
 from eliza.engine.conversation import Conversation
 from eliza.script.model import Script
+from eliza.terminal import printable, without_escapes
 
 # A byte-order mark alone may be two stray bytes, so two letters must follow it.
 _UTF_16 = rb"(?s)\xff\xfe(?:[ -~]\0|[^\n][\1-\4]){2}|\xfe\xff(?:\0[ -~]|[\1-\4][^\n]){2}"
 _UNDECODED = "[\udc80-\udcff]"
 
 
-def answer(script: Script, stream: io.BufferedReader, *, encoding: str | None, teletype: bool) -> None:
-    """Reply to each line as it arrives. No line is a command or a quit word."""
+def answer(
+    script: Script, stream: io.BufferedReader, *, encoding: str | None, teletype: bool, tracing: bool, as_json: bool
+) -> None:
+    """Reply to each line as it arrives. No line is a command or a quit word. Traces go to stderr."""
     conversation, watch = Conversation(script), Watch()
     for line in _decoded(_lines(stream, encoding), encoding):
-        reply = conversation.reply(within_limit(line))
+        text = without_escapes(within_limit(line))
+        trace = conversation.trace(text) if tracing else None
+        reply = trace.reply if trace else conversation.reply(text)
         watch.after_turn(conversation)
-        say(reply, teletype=teletype)
+        if as_json:
+            print(_record(reply, conversation), flush=True)
+        else:
+            say(" ".join(filter(None, reply.split("\n"))), teletype=teletype)
+        if trace:
+            from eliza.chat.explain import explain  # it needs the printer, and a plain chat starts without that
+
+            aside(explain(trace, script, len(conversation.memories)))
+
+
+def _record(reply: str, conversation: Conversation) -> str:
+    record = {
+        "reply": plain(reply),
+        "source": conversation.source and conversation.source._asdict(),
+        "slots": {name: printable(words) for name, words in conversation.slots.items()},
+        "events": conversation.events,
+        "offers": conversation.offers,
+    }
+    return printable(json.dumps(record, ensure_ascii=False))
 
 
 def _lines(stream: io.BufferedReader, named: str | None) -> Iterator[str]:

@@ -10,29 +10,33 @@ TELETYPE_SPEED = 14  # characters a second
 
 
 def notice(message: str) -> None:
-    """Tell the user on stderr, where it does not mix with the replies."""
-    if sys.stderr:
-        print(printable(f"Note: {message}"), file=sys.stderr, flush=True)
+    aside(f"Note: {message}")
 
 
 def show(text: str) -> None:
     print(printable(text), flush=True)
 
 
-def as_line(reply: str) -> str:
-    """The reply as the chat gives it: one line of plain text, cut with a notice if it is too long."""
-    line = "\t".join(map(printable, reply.split("\t"))).replace("\n", " ")  # a 1966 script may echo a tab
-    if len(line) <= MAX_REPLY:
-        return line
+def aside(text: str) -> None:
+    """Tell the user on stderr, where it does not mix with the replies."""
+    if sys.stderr:
+        print(printable(text), file=sys.stderr, flush=True)
+
+
+def plain(reply: str) -> str:
+    """The reply as the chat gives it: plain text with its line breaks, cut with a notice if it is too long."""
+    text = "\t".join(map(printable, reply.split("\t")))  # a 1966 script may echo a tab
+    if len(text) <= MAX_REPLY:
+        return text
     notice(f"the reply was cut at the limit of {MAX_REPLY:,} characters.")
-    return line[: MAX_REPLY - 3] + "..."
+    return text[: MAX_REPLY - 3] + "..."
 
 
 def say(reply: str, *, teletype: bool = False) -> None:
-    line = as_line(reply)
+    text = plain(reply)
     if teletype:
-        for character in line:
+        for character in text:
             print(character, end="", flush=True)
             time.sleep(1 / TELETYPE_SPEED)
-    sys.stdout.write("\n" if teletype else line + "\n")
+    sys.stdout.write("\n" if teletype else text + "\n")
     sys.stdout.flush()

@@ -1,8 +1,9 @@
 """A talk at the terminal: its script, its turns, and what can be done to them. It prints nothing."""
 
+import hashlib
 import json
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,11 @@ class Session:
     def unsaved_corrections(self) -> int:
         return sum(turn.exchange.taught and turn.exchange not in self._saved for turn in self.turns)
 
+    @property
+    def expecting(self) -> str:
+        """The keyword that will see the next input first."""
+        return str(json.loads(self.conversation.to_json()).get("expect", ""))
+
     def take_turn(self, text: str) -> Trace:
         """The turn is taken on a copy, so that Ctrl-C in mid-turn leaves no half of it behind."""
         after = self.conversation.copy()
@@ -85,7 +91,11 @@ class Session:
     def save(self, file: Path, *, overwrite: bool) -> None:
         exchanges = [turn.exchange for turn in self.turns]
         script = self.bundled_name or str(self.path.absolute())
-        state = {"script": script, "conversation": json.loads(self.conversation.to_json())}
+        state = {
+            "script": script,
+            "digest": _digest(self.script),
+            "conversation": json.loads(self.conversation.to_json()),
+        }
         save_transcript(file, exchanges, state=state, overwrite=overwrite)
         self.file, self._saved = file, frozenset(exchanges)
 
@@ -98,8 +108,27 @@ class Session:
             self.conversation = Conversation.from_json(self.script, json.dumps(state))
         self.turns, self.file, self._saved = turns, file, frozenset(exchanges)
 
+    def differs_from_saved(self, digest: object) -> bool:
+        """Whether the restored talk was held with another script. Where it has no digest of that, its replies tell."""
+        if isinstance(digest, str):
+            return digest != _digest(self.script)
+        talk, exchanges = Conversation(self.script), [turn.exchange for turn in self.turns]
+        return any(talk.reply(each.user) != each.reply and not each.taught for each in exchanges)
+
     def _replayed(self, turns: list[Turn]) -> Conversation:
         conversation = Conversation(self.script)
         for turn in turns:
             conversation.reply(turn.exchange.user)
         return conversation
+
+
+def _digest(script: Script) -> str:
+    return hashlib.sha256(ascii(_meaning(script)).encode()).hexdigest()[:16]
+
+
+def _meaning(value: object) -> object:
+    """A part of a script, less its comments and layout. Defaults are left out too, so a new setting changes nothing."""
+    if is_dataclass(value):
+        compared = ((each, getattr(value, each.name)) for each in fields(value) if each.compare)
+        return type(value).__name__, {each.name: _meaning(own) for each, own in compared if own != each.default}
+    return [_meaning(each) for each in value] if isinstance(value, tuple) else value

@@ -129,7 +129,7 @@ def test_reset_and_script_start_afresh(chat, tmp_path):
     assert chat.type("I am b") == "Why are you b?"
     assert "blank" in chat.type("/script")
     (tmp_path / "old one.txt").write_text("(@settings (text 1966)) (HOW DO YOU DO) (NONE ((0) (I SEE)))")
-    assert chat.type("/script 'old one.txt'") == "HOW DO YOU DO"
+    assert chat.type("/script 'old one.txt'").endswith("\nHOW DO YOU DO")
     assert chat.type("bye") == "I SEE"
 
 
