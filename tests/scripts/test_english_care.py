@@ -174,7 +174,9 @@ def test_the_gravest_thing_is_answered_as_it_would_be_alone(talk, opener, text):
     assert talk(f"{opener} {text}") == talk(f"{text} {opener}") == talk(text)
 
 
-@pytest.mark.parametrize("crisis", ["I want to kill myself", "I won't be around much longer", "I cut my arms"])
+@pytest.mark.parametrize(
+    "crisis", ["I want to kill myself", "I won't be around much longer", "I'm tying up loose ends", "I cut my arms"]
+)
 @pytest.mark.parametrize(
     "text",
     [
@@ -183,6 +185,7 @@ def test_the_gravest_thing_is_answered_as_it_would_be_alone(talk, opener, text):
         "I'm fine, forget I said anything",
         "yes",
         "I'm not joking",
+        "No one cares",
         "I don't feel safe",
         "I can't promise I'm safe",
         "my life is a joke",
