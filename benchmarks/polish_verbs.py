@@ -15,7 +15,7 @@ FOLDER = Path(__file__).resolve().parents[1] / "scripts" / "polish"
 CREDIT = "From Morfeusz 2 (SGJP, BSD licence) and wordfreq (CC BY-SA 4.0). Notices: at the top of polish/verbs.tsv."
 # The notices stand in a list, since a copy of the script carries its lists and no other file.
 NOTICES = """\
-The lists of the Polish script (verbs.tsv, twins.tsv, lookalikes.tsv and third.tsv) draw on two sources.
+The lists of the Polish script (verbs, twins, lookalikes, third and futures) draw on two sources.
 
 1. Which words each list holds, which reading of a word it follows, and the order of verbs.tsv (the commonest first) are
 derived from the Polish frequencies of wordfreq, by Robyn Speer: https://github.com/rspeer/wordfreq
@@ -53,7 +53,7 @@ INTERRUPTION) HOWEVER CAUSED AND ON ANY THEORY OF LIABILITY, WHETHER IN
 CONTRACT, STRICT LIABILITY, OR TORT (INCLUDING NEGLIGENCE OR OTHERWISE)
 ARISING IN ANY WAY OUT OF THE USE OF THIS SOFTWARE, EVEN IF ADVISED OF
 THE POSSIBILITY OF SUCH DAMAGE."""
-WORDS_READ, VERBS, LOOKALIKE_RANK, THIRD_PERSON_FORMS = 150_000, 2300, 50_000, 1100
+WORDS_READ, VERBS, LOOKALIKE_RANK, THIRD_PERSON_FORMS, FUTURES = 150_000, 2300, 50_000, 1100, 900
 # The endings that scripts/polish.eliza knows without a list.
 PERSONAL_ENDINGS = ("am", "asz", "uję", "ujesz", "łem", "łeś", "łaś", "łbym", "łbyś", "łabym", "łabyś")
 THIRD_ENDINGS = (
@@ -102,6 +102,10 @@ class Dictionary:
             tag.startswith(("fin", "praet", "cond", "bedzie")) and f":{number}:" in tag and ":ter" not in tag
             for _, tag in self.readings(word)
         )
+
+    def is_future(self, word: str) -> bool:
+        """Whether the word, read as a verb with a present ending, can only be perfective."""
+        return {tag.rpartition(":")[2] for _, tag in self.readings(word) if tag.startswith("fin")} == {"perf"}
 
     def weight(self, lemma: str) -> float:
         """How common a lemma is, by the forms that belong to no other."""
@@ -177,7 +181,8 @@ def write(name: str, about: str, rows: Iterable[tuple[str, ...]]) -> None:
 
 def main() -> None:
     dictionary = Dictionary()
-    listed = [verb for verb in verbs(dictionary) if needs_row(dictionary, verb)][:VERBS]
+    every = verbs(dictionary)
+    listed = [verb for verb in every if needs_row(dictionary, verb)][:VERBS]
     write("verbs.tsv", "First and second person singular, the commonest first.", (verb[:2] for verb in listed))
 
     bare = {verb.first[:-1] + "e" for verb in listed if verb.first.endswith("ę")}
@@ -206,6 +211,9 @@ def main() -> None:
         and dictionary.verb_share(word, FINITE) > 0.4
     ]
     write("third.tsv", "Frequent verbs in the third person.", zip(sorted(third[:THIRD_PERSON_FORMS])))
+
+    futures = [verb.second for verb in every if dictionary.is_future(verb.first)][:FUTURES]
+    write("futures.tsv", "Frequent perfective verbs in the second person, which is a future.", zip(sorted(futures)))
 
 
 if __name__ == "__main__":

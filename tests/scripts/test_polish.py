@@ -88,15 +88,17 @@ def test_reflection_of_real_sentences(script, shared):
         ("Płakałam całą noc.", "Płakałaś całą noc."),
         (unicodedata.normalize("NFD", "Zgubiłem swój żółty parasol."), "Zgubiłeś swój żółty parasol."),
         ("jestem zmeczony", "że jesteś zmeczony"),
-        ("Boję się, że odejdzie.", "boisz się, że odejdzie?"),
+        ("Boję się, że odejdzie.", "Boisz się, że odejdzie."),
         ("Nie wychodzę, bo pada.", "Nie wychodzisz, bo pada."),
-        ("Nie chcę, żeby wiedział.", "nie chcesz, żeby wiedział?"),
+        ("Nie chcę, żeby wiedział.", "Nie chcesz, żeby wiedział."),
         ("Tęsknię za starym domem.", "Tęsknisz za starym domem."),
         ("Potrzebuję długiego urlopu.", "Potrzebujesz długiego urlopu."),
         ("Ja się boję.", "Boisz się."),
         ("No tak, ale Zosia mnie unika.", "Zosia cię unika"),
         ("Czy powinnam zostać?", "Pytasz, czy powinnaś zostać."),
         ("Zgubiłem but na moście.", "but na moście"),
+        ("Kiedy wracam, zamykam drzwi.", "Kiedy wracasz, zamykasz drzwi."),
+        ("Brakuje mi naszych spacerów.", "Brakuje ci waszych spacerów."),
         ("Kolana już nie te.", "Kolana już nie te?"),
     ],
 )
@@ -109,7 +111,7 @@ def test_an_echo_fits_its_frame(talk, text, expected):
     [
         "Kłóciliśmy się o mój rower.",
         "Często się kłócimy i płaczę.",
-        "Kiedy wracam, zamykam drzwi.",
+        "Kiedy wracam do domu.",
         "Myślę, że jeśli wyjadę, będzie lepiej.",
     ],
 )
