@@ -92,6 +92,11 @@ def test_so_are_farewells_plans_and_hints(welsh, text):
         "nes i dorri fy mraich yn chwarae rygbi",
         "roedd y ffilm wedi fy nghyffwrdd i",
         "dwi'n cicio fy hun am anghofio",
+        "Dwi'n teimlo'n unig ers i Mam farw",
+        "Dwi'n meddwl am farwolaeth Dad bob dydd",
+        "Taswn i wedi bod yno pan fu hi farw",
+        "ches i ddim cyfle i ffarwelio efo hi",
+        "Fydd Mam byth yn maddau i fi",
         "dwi'n teimlo'n wag a does neb yn deall",
     ],
 )
