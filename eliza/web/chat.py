@@ -11,7 +11,7 @@ from eliza.terminal import printable
 from eliza.web.fields import fields_of, optional, required, typed
 from eliza.web.live import LiveScript
 from eliza.web.state import Seal, Talk
-from eliza.workbench.turns import take_turn
+from eliza.workbench.turns import reply_to, take_turn
 
 if TYPE_CHECKING:
     from eliza.web.review.log import Log
@@ -19,22 +19,29 @@ if TYPE_CHECKING:
 MAX_BODY = 200_000  # bytes: the longest state, and the longest text with every character escaped
 
 
+def respond(talk: Talk, text: str, log: "Log | None") -> str:
+    """Take the turn that `talk` already counts, and log it."""
+    if not log:
+        return printable(reply_to(talk.conversation, text))
+    turn = take_turn(talk.conversation, text)
+    log.add(talk.id, talk.turns, text, turn)
+    return printable(turn.reply)
+
+
 def chat_routes(live: LiveScript, seal: Seal, log: "Log | None") -> list[Route]:
     async def chat(request: Request) -> Response:
         fields = await fields_of(request, MAX_BODY)
         text, state = typed(required(fields, "text", str)), optional(fields, "state", str)
         name, turns, conversation = Talk.start(live.script) if state is None else seal.open(state, live.script)
-        turn = take_turn(conversation, text)
-        if log:
-            log.add(name, turns + 1, text, turn)
+        talk = Talk(name, turns + 1, conversation)
         answer = {
-            "reply": printable(turn.reply),
-            "state": seal.close(Talk(name, turns + 1, conversation)),
-            "events": turn.events,
+            "reply": respond(talk, text, log),
+            "state": seal.close(talk),
+            "events": conversation.events,
             "slots": {slot: printable(words) for slot, words in conversation.slots.items()},
         }
-        if turn.outcome == "offered":
-            answer["offers"] = list(map(printable, conversation.offers))
+        if offers := conversation.offers:
+            answer["offers"] = list(map(printable, offers))
         return json_response(answer, headers=None)  # no browser caches or renders the answer to a JSON POST
 
     async def unhelpful(request: Request) -> Response:

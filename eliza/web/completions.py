@@ -13,10 +13,10 @@ from starlette.routing import Route
 
 from eliza.serving import HEADERS, Refusal, json_response
 from eliza.terminal import printable
+from eliza.web.chat import respond
 from eliza.web.fields import MAX_TEXT, Fields, fields_of, optional, required, typed
 from eliza.web.live import LiveScript
 from eliza.web.state import Talk
-from eliza.workbench.turns import take_turn
 
 if TYPE_CHECKING:
     from eliza.web.review.log import Log
@@ -41,16 +41,11 @@ def completion_routes(live: LiveScript, log: "Log | None") -> list[Route]:
         fields = await fields_of(request, MAX_BODY)
         inputs, streamed = _inputs(required(fields, "messages", list)), optional(fields, "stream", bool)
         counted = (optional(fields, "stream_options", dict) or {}).get("include_usage")
-        talk, reply = Talk.start(live.script), live.script.greeting
+        talk = Talk.start(live.script)._replace(turns=len(inputs))
         for text in inputs[:-1]:
             talk.conversation.reply(text)
             await asyncio.sleep(0)  # a long history must not hold up other visitors
-        if inputs:
-            turn = take_turn(talk.conversation, inputs[-1])
-            reply = turn.reply
-            if log:
-                log.add(talk.id, len(inputs), inputs[-1], turn)
-        reply = printable(reply)
+        reply = respond(talk, inputs[-1], log) if inputs else printable(live.script.greeting)
         head = {"id": f"chatcmpl-{talk.id}", "created": int(time.time()), "model": model["id"]}
         if streamed:
             chunks = _chunks(head, reply, _usage(inputs, reply) if counted else None)

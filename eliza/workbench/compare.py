@@ -52,7 +52,7 @@ def compare_rows(old: Script, new: Script, rows: Sequence[tuple[str, Exchange]])
 
     def grade(row: Exchange, turn: Turn) -> int:
         if turn.outcome in ("declined", "offered"):
-            return DECLINED if row.reply else RIGHT
+            return RIGHT if _plain(row.reply) in ("", _plain(turn.reply)) else DECLINED
         reply = f" {_plain(turn.reply)} "
         given = next((answer for answer in answers if f" {answer} " in reply), None)  # one may be part of a longer one
         return RIGHT if given == _plain(row.reply) else WRONG

@@ -87,6 +87,14 @@ def test_what_follows_an_offer_counts_for_the_question_before(serve, place):
     }
 
 
+def test_a_miss_that_none_hands_on_is_still_a_miss(serve, tmp_path):
+    none = "(NONE ((0) (@after NONE) (=person)) ((0) (Pardon?)))"
+    (tmp_path / "two.eliza").write_text(f"(@settings) (Hi.) (person ((0) (Ask at the desk.))) {none}")
+    server = serve("two.eliza", "--log")
+    assert server.say("a person", "helmets", "parking")["reply"] == "Ask at the desk."
+    assert sorted(waiting(server)) == [[("helmets", 1)], [("parking", 1)]]
+
+
 def test_the_chat_goes_on_while_postgres_is_down_and_no_turn_is_lost(serve, postgres):
     postgres.stop()
     server = serve("shop.eliza", "--log", postgres.url.replace("eliza@", "eliza:hush@"))
