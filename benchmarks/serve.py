@@ -1,6 +1,6 @@
 """Loads a real `eliza serve` on loopback: its speed beside an empty route, many talks at once, and its memory.
 
-python -m benchmarks.serve [speed] [crowd] [memory] [--turns 1000000]
+python -m benchmarks.serve [speed] [crowd] [memory] [--script english] [--turns 1000000]
 """
 
 import argparse
@@ -35,7 +35,7 @@ from eliza.web.review.tables import TURNS, database
 
 TALK = 10  # turns
 CLIENTS, ROUNDS = 20, 5
-SERVE = (sys.executable, "-m", "eliza", "serve", "english", "--port", "0", "--rate", "1000000")
+SERVE = (sys.executable, "-m", "eliza", "serve", "--port", "0", "--rate", "1000000")
 EMPTY = (sys.executable, "-c", "import benchmarks.serve as it; it.serve_nothing()")
 
 Talks = Sequence[Sequence[str]]
@@ -102,7 +102,7 @@ def user_lines() -> list[str]:
     real = SHARED / "evolution" / "train.csv"
     source = real if real.exists() else BUNDLED / "transcripts" / "english"
     lines = [" ".join(each.user.split()) for talk in read_transcripts([source]) for each in talk.exchanges]
-    print(f"The `english` script, and {len(lines):,} lines of {source.name} in talks of {TALK} turns.")
+    print(f"{len(lines):,} lines of {source.name} in talks of {TALK} turns.")
     return lines
 
 
@@ -110,13 +110,13 @@ def talks_of(lines: Sequence[str], start: int, turns: int) -> Talks:
     return [[lines[(at + turn) % len(lines)] for turn in range(TALK)] for at in range(start, start + turns, TALK)]
 
 
-def speed(lines: Sequence[str], logs: dict[str, str]) -> None:
+def speed(script: str, lines: Sequence[str], logs: dict[str, str]) -> None:
     """Requests for each second of a server's processor time, so that neither the client nor other work counts.
 
     Each round starts new servers, so no line is one that they have seen. They take the talks in turn, a few at a time.
     """
-    commands = {"an empty route": EMPTY, "/api/chat": SERVE}
-    commands |= {f"/api/chat, logged to {name}": (*SERVE, "--log", place) for name, place in logs.items()}
+    commands = {"an empty route": EMPTY, "/api/chat": (*SERVE, script)}
+    commands |= {f"/api/chat, logged to {name}": (*SERVE, script, "--log", place) for name, place in logs.items()}
     rates: dict[str, list[float]] = {name: [] for name in commands}
     talks = talks_of(lines, 0, len(lines) // TALK * TALK)
     for _ in range(ROUNDS):
@@ -140,10 +140,10 @@ def speed(lines: Sequence[str], logs: dict[str, str]) -> None:
         print(f"{name} holds {kept:,} of {ROUNDS * (len(talks) * TALK + 1):,} turns")
 
 
-def crowd(lines: Sequence[str], size: int = 1_000) -> bool:
+def crowd(name: str, lines: Sequence[str], size: int = 1_000) -> bool:
     """Every talk has its connections open before any begins, and two copies of the server take turns in each."""
-    talks, script = talks_of(lines, 0, size * TALK), eliza.load("english")
-    with started(*SERVE) as one, started(*SERVE) as other:
+    talks, script = talks_of(lines, 0, size * TALK), eliza.load(name)
+    with started(*SERVE, name) as one, started(*SERVE, name) as other:
         replies = asyncio.run(converse([one.port, other.port], talks, size))
     expected = [list(map(eliza.Conversation(script).reply, talk)) for talk in talks]
     same = sum(got == wanted for pair in zip(replies, expected, strict=True) for got, wanted in zip(*pair, strict=True))
@@ -151,10 +151,10 @@ def crowd(lines: Sequence[str], size: int = 1_000) -> bool:
     return same == size * TALK
 
 
-def memory(lines: Sequence[str], turns: int, log: str) -> None:
+def memory(script: str, lines: Sequence[str], turns: int, log: str) -> None:
     """With the log on, and a word in each turn that the server has never seen, so that any cache must grow."""
     sizes, step = [], turns // 10
-    with started(*SERVE, "--log", log) as server:
+    with started(*SERVE, script, "--log", log) as server:
         for start in range(0, turns, step):
             talks = [
                 [f"{text} w{start}x{number}x{turn}" for turn, text in enumerate(talk)]
@@ -162,7 +162,7 @@ def memory(lines: Sequence[str], turns: int, log: str) -> None:
             ]
             asyncio.run(converse([server.port], talks, CLIENTS))
             sizes.append(server.process.memory_info().rss / 1e6)
-    print(f"MB after each {step:,} turns: {' '.join(f'{size:.0f}' for size in sizes)}")
+            print(f"{sizes[-1]:.0f} MB after {start + step:,} turns", flush=True)
     early, late = max(sizes[:2]), max(sizes[2:])
     show(f"memory over {turns:,} turns, to its first fifth", f"{late:.0f} MB", late / early, most=1.1)
 
@@ -170,6 +170,7 @@ def memory(lines: Sequence[str], turns: int, log: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["speed", "crowd", "memory"])
+    parser.add_argument("--script", default="english")
     parser.add_argument("--turns", type=int, default=1_000_000)
     arguments, lines = parser.parse_args(), user_lines()
     with suppress(ImportError, ValueError):
@@ -184,11 +185,11 @@ def main() -> None:
                     logs["PostgreSQL"] = stack.enter_context(postgres.Postgres(programs)).url
                 else:
                     print("There is no PostgreSQL server here, so it is left out.")
-                speed(lines, logs)
-        if "crowd" in arguments.parts and not crowd(lines):
+                speed(arguments.script, lines, logs)
+        if "crowd" in arguments.parts and not crowd(arguments.script, lines):
             sys.exit(1)
         if "memory" in arguments.parts:
-            memory(lines, arguments.turns, str(Path(folder, "memory.db")))
+            memory(arguments.script, lines, arguments.turns, str(Path(folder, "memory.db")))
 
 
 if __name__ == "__main__":
