@@ -1,4 +1,4 @@
-"""Finds a script by name or path, and reads it with the word lists that it includes."""
+"""Finds a script by name or path, and reads it with the files that it includes."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from eliza.script.faults import Fault, ScriptError, nearest
 from eliza.script.model import Script
 
 SUFFIX = ".eliza"
-MAX_SCRIPT_BYTES = 16_000_000  # for a script, and again for all the lists that it includes
+MAX_SCRIPT_BYTES = 16_000_000  # for a script, and again for all the files that it includes
 
 _PACKAGE = Path(__file__).parent
 # The folder that holds scripts/ and transcripts/: inside the package in a wheel, beside it in a checkout.
@@ -103,8 +103,8 @@ def _list_reader(script: Path, encoding: str | None) -> ReadList:
         text = read_text(path, limit=MAX_SCRIPT_BYTES, encoding=encoding)
         sizes[name] = len(text)
         if sum(sizes.values()) > MAX_SCRIPT_BYTES:
-            raise FileError(f"the included lists together pass the limit of {MAX_SCRIPT_BYTES:,} characters")
-        return tab_separated(_plainly_spaced(text))
+            raise FileError(f"the included files together pass the limit of {MAX_SCRIPT_BYTES:,} characters")
+        return _plainly_spaced(text) if name.lower().endswith(SUFFIX) else tab_separated(_plainly_spaced(text))
 
     return read_list
 

@@ -76,7 +76,7 @@ def _siblings(blocks: Sequence[Block], indent: str) -> list[_Line]:
     open_line = 0  # the source line whose later forms may still join the last line
     for block in blocks:
         note, own = block.note, _lines(block, indent)
-        is_one_line = len(own) == 1 and "\n" not in own[0].text
+        is_one_line = len(own) == 1 and "\n" not in own[0].text and block.bracketed
         if is_one_line and note.line == open_line != 0 and not note.comments and not own[0].remark:
             joined = f"{lines[-1].text} {own[0].text[len(indent) :]}"
             if len(joined) <= WIDTH:

@@ -10,7 +10,7 @@ from eliza.notation.layout import Block, flat, in_brackets, in_rows, lay_out
 from eliza.notation.rules import EFFECTS, GUARDS
 from eliza.script.language import Change, Include, Options, Rewrite, Rewrites, Table, WordClass, WordList
 from eliza.script.model import Script
-from eliza.script.note import Note
+from eliza.script.note import Note, file_of
 from eliza.script.rules import (
     BREAK,
     JOIN,
@@ -44,16 +44,13 @@ _BARE_IN_CUE = re.compile(r'(?![@*/])[^\x00-\x20\x7f;()="]+')
 _FLOWING = -1  # the line of cues that were never written: they share one for as long as they fit
 
 
-def format_script(script: Script, *, embed_lists: bool = True) -> str:
+def format_script(script: Script, *, embed_lists: bool = True, part: str = "") -> str:
     """The script as text, with its comments.
 
-    Included word lists are written into it, so that it loads wherever it is put, unless `embed_lists` is false.
+    The files that it includes are written into it, so that it loads wherever it is put. If `embed_lists` is false, the
+    text is that of one file: the script's own, or the included script file named by `part`.
     """
-    printer = _Printer(script.settings)
-    blocks = [printer.settings()] if script.settings.extended else []
-    blocks.append(Block(printer.items(script.opening.items, numbers_are_words=True), script.opening.note))
-    if not script.settings.extended:
-        blocks.append(Block(["START"], bracketed=False))
+    printer, includes = _Printer(script.settings), {each.name: each.note for each in script.files}
     *before, none = map(printer.rule, script.none_rules)
     kinds: list[Iterable[Block]] = [
         map(printer.locked, script.locked),
@@ -63,12 +60,31 @@ def format_script(script: Script, *, embed_lists: bool = True) -> str:
         map(printer.entry, script.entries),
         map(printer.memory, filter(None, [script.memory])),
         [Block(["NONE"], none.note, [*before, none._replace(note=(*none.note.members, Note(none.note.line))[0])])],
+        map(_comments_of if embed_lists else printer.include, script.files),
     ]
-    blocks += heapq.merge(*kinds, key=lambda block: block.note.line)  # as written; a new form follows its like
+
+    def place(line: int) -> tuple[int, ...]:
+        return (*place(includes[file_of(line)].line), line) if file_of(line) in includes else (line,)
+
+    blocks = list(heapq.merge(*kinds, key=lambda block: place(block.note.line)))  # a new form follows its like
     blocks += [printer.word_list(each) for each in script.lists if embed_lists or each.note.line]
-    if not script.settings.extended:
-        blocks.append(Block([]))  # the empty list that ended a script on the 1966 machine
-    return lay_out(blocks, script.closing)
+    if not embed_lists:
+        blocks = [block for block in blocks if file_of(block.note.line) == part]
+        if part:
+            return lay_out(blocks, includes[part].members[0])
+    opening = Block(printer.items(script.opening.items, numbers_are_words=True), script.opening.note)
+    if script.settings.extended:
+        return lay_out([printer.settings(), opening, *blocks], script.closing)
+    # The empty list ended a script on the 1966 machine.
+    return lay_out([opening, Block(["START"], bracketed=False), *blocks, Block([])], script.closing)
+
+
+def _comments_of(include: Include) -> Block:
+    """What is left of an @include once its file is written in: a comment that names the file, below its own."""
+    note = include.note
+    ending = [comment for closing in note.members for comment in closing.comments if comment]
+    comments = (*note.comments, *filter(None, [note.remark]), *ending)
+    return Block([f"; From {include.name}"], Note(note.line, comments=comments), bracketed=False)
 
 
 def format_node(node: Entry | Rule | Action | Rewrite | Cue | tuple[Element, ...], settings: Settings) -> str:

@@ -1,6 +1,7 @@
 """Reads a whole script, gathering every fault in one pass."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,15 +13,17 @@ from eliza.notation.rules import EFFECTS, GUARDS, RuleReader, head, member_notes
 from eliza.notation.settings import read_settings
 from eliza.notation.syntax import Atom, Form, Node, Syntax
 from eliza.script.faults import Fault, ScriptError, nearest, shown
-from eliza.script.language import WordList
+from eliza.script.language import Include, WordList
 from eliza.script.model import Script
-from eliza.script.note import Note
+from eliza.script.note import Note, line_name
 from eliza.script.rules import Entry, Link, Locked, Memory, Rule, Template
 from eliza.script.settings import Settings
 from eliza.script.validation import faults
 
 ReadList = Callable[[str], str]
 Warn = Callable[[str], None]
+
+MAX_FILES = 200  # script files that one script includes
 
 _OPENS_WITH_BRACKET = re.compile(r"(?:\s|;[^\n]*+)*+\(")
 _HAYDEN_LINE = re.compile(r"^[ \t]*+(?:initial|key|decomp|reasmb)[ \t]*+:", re.IGNORECASE | re.MULTILINE)
@@ -53,7 +56,7 @@ def is_hayden(text: str) -> bool:
 
 
 def read(text: str, read_list: ReadList | None = None) -> Reading:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")  # for a caller that read the file itself
+    text = _plain(text)
     if is_hayden(text):
         from eliza.notation.hayden import read_hayden  # no other script pays for the import
 
@@ -75,16 +78,27 @@ def read(text: str, read_list: ReadList | None = None) -> Reading:
     return Reading(script, found, [])
 
 
+def _plain(text: str) -> str:
+    """For a caller that read the file itself."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
 def as_written(text: str) -> Script:
     """A faultless script with its words not yet put into 1966 capitals: fit to print, but not to talk to."""
     return _Reader(Syntax(text), None, verbatim=True).script()
 
 
 class _Reader:
-    def __init__(self, syntax: Syntax, read_list: ReadList | None, *, verbatim: bool = False) -> None:
+    """Reads one file. Those that it includes get readers of their own, which share its `settings` and `found`."""
+
+    def __init__(
+        self, syntax: Syntax, read_list: ReadList | None, *, verbatim: bool = False, outer: "_Reader | None" = None
+    ) -> None:
         self.syntax, self.fault, self.read_list = syntax, syntax.fault, read_list
-        self.nodes, self.settings = syntax.nodes, Settings()
-        if syntax.extended and isinstance(first := self.nodes[0], Form):
+        self.nodes = syntax.nodes
+        self.settings: Settings = outer.settings if outer else Settings()
+        self.found: defaultdict[str, list[Any]] = outer.found if outer else defaultdict(list)
+        if syntax.extended and not outer and isinstance(first := self.nodes[0], Form):
             self.nodes, self.settings = self.nodes[1:], read_settings(syntax, first)
         self.rules = RuleReader(syntax, self.settings, verbatim=verbatim)
         self.language = LanguageReader(self.rules)
@@ -105,24 +119,13 @@ class _Reader:
 
     def script(self) -> Script:
         opening, nodes = self.opening()
-        found: dict[str, list[Any]] = {"entries": []} | {field: [] for field, _ in self.forms.values()}
-        after_stray = False
-        for node in (each for outer in nodes for each in self.parted(outer)):
-            if isinstance(node, Atom):
-                if not after_stray:
-                    self.rules.stray(node, "outside brackets", "start a comment with ;")
-            elif node.items:
-                field, reader = self.forms.get(head(node), ("entries", self.entry))
-                if field in ("none", "memory") and found[field]:
-                    first = found[field][0][-1] if field == "none" else found[field][0]
-                    self.fault(node, f"the script already has {head(node)} on line {first.note.line}")
-                elif (value := reader(node)) is not None:
-                    found[field].append(value)
-            after_stray = isinstance(node, Atom)
-        none, memory = found.pop("none"), found.pop("memory")
+        self.gather(nodes)
+        found = dict(self.found)
+        none, memory = found.pop("none", None), found.pop("memory", None)
         found["lists"] = self.with_included(found.get("lists", []))
         return Script(
             opening=opening,
+            entries=tuple(found.pop("entries", ())),
             none=none[0][-1] if none else Rule((), ()),
             before_none=none[0][:-1] if none else (),
             memory=memory[0] if memory else None,
@@ -130,6 +133,50 @@ class _Reader:
             closing=self.syntax.closing(),
             **{field: tuple(values) for field, values in found.items()},
         )
+
+    def gather(self, nodes: list[Node]) -> None:
+        """Add each form to `found`, under the field of Script that it fills."""
+        after_stray = False
+        for node in (each for outer in nodes for each in self.parted(outer)):
+            if isinstance(node, Atom):
+                if not after_stray:
+                    self.rules.stray(node, "outside brackets", "start a comment with ;")
+            elif head(node) == "@INCLUDE" and self.syntax.extended:
+                self.include(node)
+            elif node.items:
+                field, reader = self.forms.get(head(node), ("entries", self.entry))
+                if field in ("none", "memory") and self.found[field]:
+                    first = self.found[field][0][-1] if field == "none" else self.found[field][0]
+                    self.fault(node, f"the script already has {head(node)} on {line_name(first.note.line)}")
+                elif (value := reader(node)) is not None:
+                    self.found[field].append(value)
+            after_stray = isinstance(node, Atom)
+
+    def include(self, form: Form) -> None:
+        """Read another file's forms as if they stood here. The note's member holds the comments at that file's end."""
+        name = form.items[1].text if len(form.items) == 2 and isinstance(form.items[1], Atom) else ""
+        files, note = self.found["files"], self.syntax.note(form)
+        if not name.lower().endswith(".eliza"):
+            fix = "a word list is included inside @rewrite or @words"
+            self.fault(form, 'here @include takes the name of one script file, such as "cards.eliza"', fix)
+        elif earlier := next((each for each in files if each.name == name), None):
+            self.fault(form, f"{shown(name)} is already included on {line_name(earlier.note.line)}")
+        elif len(files) >= MAX_FILES:
+            self.fault(form, f"a script includes at most {MAX_FILES} other script files")
+        else:
+            place = len(files)
+            files.append(Include(name, (), note=note))
+            try:
+                if self.read_list is None:
+                    raise ElizaError(f"{shown(name)} cannot be included, since this script is not read from a file")
+                inner = _Reader(Syntax(_plain(self.read_list(name)), name), self.read_list, outer=self)
+            except ElizaError as error:
+                self.fault(form, str(error))
+                return
+            inner.gather(inner.nodes)
+            files[place] = Include(name, (), note=note._replace(members=(inner.syntax.closing(),)))
+            self.language.includes += inner.language.includes
+            self.syntax.faults += inner.syntax.faults
 
     def parted(self, node: Node) -> list[Node]:
         """An entry that lacks its `)` swallows those below it, if a later one has a `)` too many. This parts them."""
@@ -153,7 +200,10 @@ class _Reader:
         """The greeting, and what follows it and its optional START."""
         nodes = self.nodes
         if not nodes or not isinstance(form := nodes[0], Form) or any(isinstance(each, Form) for each in form.items):
-            self.fault((nodes or self.syntax.nodes)[0], "the greeting is missing", "put it first, in brackets: (HELLO)")
+            fix = "put it first, in brackets: (HELLO)"
+            if not self.syntax.extended:
+                fix += ". If another script includes this file, use that one"
+            self.fault((nodes or self.syntax.nodes)[0], "the greeting is missing", fix)
             return Template(), nodes
         started = len(nodes) > 1 and isinstance(nodes[1], Atom) and nodes[1].text.upper() == "START"
         items = self.rules.items(form.items, numbers_are_words=True)
@@ -165,11 +215,14 @@ class _Reader:
             self.fault(form, "@settings must be the first form of the script, and stand once")
             return None
         if reserved.startswith("@") and self.syntax.extended:
-            known = [name.lower() for name in self.forms if name.startswith("@")]
+            known = [name.lower() for name in (*self.forms, "@INCLUDE") if name.startswith("@")]
             self.fault(form, f"there is no form {shown(reserved.lower())}", nearest(reserved, known))
             return None
         if isinstance(form.items[0], Form):
-            self.fault(form, "this rule stands outside any entry", "does a ) above it close the entry too soon?")
+            fix = "does a ) above it close the entry too soon?"
+            if self.syntax.extended:
+                fix += ' A keyword of several words goes in "quotes"'
+            self.fault(form, "this rule stands outside any entry", fix)
             return None
         word = self.rules.word(form.items[0], "as an entry's word")
         if word is None:

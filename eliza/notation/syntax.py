@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Transformer
 
 from eliza.script.faults import Fault
-from eliza.script.note import Note
+from eliza.script.note import Note, in_file
 
 MAX_DEPTH = 32
 MAX_UNPAIRED = 1_000  # brackets, each of which is a fault to report
@@ -104,8 +104,9 @@ def _parser(extended: bool) -> Lark:
 class Syntax:
     """The forms of one text, its faults so far, and the comments that no node has claimed yet."""
 
-    def __init__(self, text: str) -> None:
-        self.extended = _SETTINGS_FIRST.match(text) is not None
+    def __init__(self, text: str, file: str = "") -> None:
+        """`file` names an included file, which has the notation of a script with settings."""
+        self.file, self.extended = file, bool(file) or _SETTINGS_FIRST.match(text) is not None
         self.faults: list[Fault] = []
         self.stop: Fault | None = None  # the limit at which reading stopped, if it did
         self._text, self._lines = text, text.split("\n")
@@ -116,14 +117,21 @@ class Syntax:
         for token in self._balanced(self._code(parser.lex(text))):
             feed(token)
         self.nodes: list[Node] = feed(Token("$END", ""), True)
+        if file:
+            self.nodes = self._in_file(self.nodes)
+
+    def _in_file(self, nodes: list[Node]) -> list[Node]:
+        inner = [node._replace(items=self._in_file(node.items)) if isinstance(node, Form) else node for node in nodes]
+        return [node._replace(line=in_file(node.line, self.file)) for node in inner]
 
     def fault(self, place: Node | Token, message: str, fix: str = "") -> None:
-        self.faults.append(Fault(place.line or 0, place.column or 0, message, fix))
+        self.faults.append(Fault(in_file(place.line or 0, self.file), place.column or 0, message, fix))
 
     def fault_at_end(self, form: Form, message: str, fix: str) -> None:
         """A fault at the form's `)`, unless that is one that mending supplied."""
         if self._text[form.end - 1 : form.end] == ")":
-            self.faults.append(Fault(form.end_line, form.end - 1 - self._text.rfind("\n", 0, form.end), message, fix))
+            column = form.end - 1 - self._text.rfind("\n", 0, form.end)
+            self.faults.append(Fault(in_file(form.end_line, self.file), column, message, fix))
 
     def note(self, form: Form, *, whole: bool = True) -> Note:
         """Claim the comments above a form and the one that ends its first line; if `whole`, those inside it too.

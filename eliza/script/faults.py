@@ -1,10 +1,11 @@
 """What is wrong with a script, and where."""
 
+import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from eliza.errors import ElizaError
-from eliza.script.note import Note
+from eliza.script.note import Note, file_of
 
 
 class Fault(NamedTuple):
@@ -20,6 +21,9 @@ class Fault(NamedTuple):
         return cls(note.line, note.column, message, fix)
 
     def describe(self, name: str) -> str:
+        """`name` is that of the script's own file."""
+        if file := file_of(self.line):
+            name = os.path.join(os.path.dirname(name), file)  # noqa: PTH118, PTH120 - a name, which need be no path
         place = f"{name}:{self.line}:{self.column}" if self.line else name
         return f"{place}: {self.message}" + (f"; {self.fix}" if self.fix else "")
 

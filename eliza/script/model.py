@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from eliza.script.language import Rewrites, Table, WordClass, WordList
+from eliza.script.language import Include, Rewrites, Table, WordClass, WordList
 from eliza.script.note import Note
 from eliza.script.rules import Entry, Locked, Memory, Rule, Template, gap
 from eliza.script.settings import Settings
@@ -15,6 +15,7 @@ class Script:
     """Change one with `dataclasses.replace`, and pass what you build to `validate` before you talk to it.
 
     `none` is the last rule of NONE, which answers any text, and `before_none` holds those that are tried before it.
+    `files` are the top-level @include forms, whose contents are already in the other fields.
     """
 
     opening: Template
@@ -29,6 +30,7 @@ class Script:
     lists: tuple[WordList, ...] = ()
     closing: Note = field(default=Note(), compare=False)
     before_none: tuple[Rule, ...] = ()
+    files: tuple[Include, ...] = field(default=(), compare=False)
 
     @property
     def none_rules(self) -> tuple[Rule, ...]:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from eliza.script.faults import Fault, ScriptError, nearest, shown
 from eliza.script.language import Include, Options, Rewrite, Table, WordClass
 from eliza.script.model import Script
-from eliza.script.note import Note
+from eliza.script.note import Note, file_of, line_name
 from eliza.script.rules import (
     BREAK,
     EDGE,
@@ -66,7 +66,11 @@ def faults(script: Script, reading: Iterable[Fault] = ()) -> list[Fault]:
     """Every fault: first those visible on the spot (with a reader's), then the names that lead nowhere."""
     validator = _Validator(script)
     validator.run()
-    return sorted({*reading, *validator.local}) + sorted(set(validator.dangling))
+    return _in_order([*reading, *validator.local]) + _in_order(validator.dangling)
+
+
+def _in_order(found: list[Fault]) -> list[Fault]:
+    return [fault for _, fault in sorted({(file_of(fault.line), fault) for fault in found})]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -124,7 +128,7 @@ class _Validator:
         seen: dict[str, Note] = {}
         for name, note in named:
             if (key := self.settings.spelling.normalise(name).upper()) in seen:
-                where = f" on line {seen[key].line}" if seen[key].line else ""
+                where = f" on {line_name(seen[key].line)}" if seen[key].line else ""
                 self.fault(note, f"{shown(name)} already has {what}{where}", "merge the two")
             seen.setdefault(key, note)
 

@@ -9,7 +9,7 @@ import pytest
 
 import eliza
 
-HEAVY = "{'lark', 'numpy', 'torch', 'prompt_toolkit', 'evolve'}"
+HEAVY = "{'lark', 'numpy', 'torch', 'prompt_toolkit', 'evolve', 'platformdirs'}"
 PROGRAM = f"""
 import sys, eliza, eliza.cli.chat
 print(eliza.load("tiny").reflect("a b"), *{HEAVY} & set(sys.modules))
@@ -40,6 +40,8 @@ def test_damaged_or_unwritable_copy_does_no_harm(run, tmp_path):
     (kept,) = (tmp_path / "scripts/__pycache__").iterdir()
     kept.write_bytes(kept.read_bytes()[:-20])
     assert run() == "x b lark"
+    kept.write_bytes(kept.read_bytes().replace(b"a\tx\n", b"a\ty\n"))
+    assert [run(), run()] == ["x b lark", "x b"]
     shutil.rmtree(kept.parent)
     kept.parent.touch()
     assert run() == "x b lark"
