@@ -6,7 +6,6 @@ import gc
 import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -26,7 +25,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = f"{__name__}.{cmd_name.replace('-', '_')}"
-        if cmd_name not in COMMANDS or not find_spec(module):
+        if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(module).command
         return command

@@ -1,8 +1,9 @@
-"""A scorer turns texts into vectors whose dot product is their likeness. Three kinds exist: see `choose_scorer`."""
+"""A scorer turns texts into vectors whose dot product is their likeness. One kind has none: see pairs.py."""
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -97,15 +98,17 @@ class ExactMatch(_NeedsNoModel):
 
 
 def choose_scorer(model: str | None, language: str | None, references: Iterable[str]) -> Scorer:
-    """The scorer named `ngram`, `exact`, or by a sentence-transformers name or folder; else the language's default."""
+    """The scorer named `ngram`, `exact`, or by a model's name or folder; else the language's default."""
     model = model or default_model(language)
     if model == CharacterNgrams.name:
         return CharacterNgrams()
     if model == ExactMatch.name:
         return ExactMatch(references)
     from evolve.scoring.encoder import SentenceEncoder
+    from evolve.scoring.pairs import PairModel, judges_pairs
 
-    return SentenceEncoder(model)
+    may_be_any = not model.startswith("sentence-transformers/") and ("/" in model or Path(model).is_dir())
+    return PairModel(model) if may_be_any and judges_pairs(model) else SentenceEncoder(model)
 
 
 def default_model(language: str | None) -> str:

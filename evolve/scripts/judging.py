@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from eliza import Script
+from evolve.scoring.cache import Embeddings
 from evolve.scoring.fitness import Assessment, Penalties, Reply, Size, Weights, semantic, targets_of
-from evolve.scoring.scorers import Embed, Vectors
+from evolve.scoring.pairs import PairModel
+from evolve.scoring.scorers import Vectors
 from evolve.scripts.replay import Heard, replay
 from evolve.text.turns import Turns
 from evolve.text.usage import Usage
@@ -19,7 +21,7 @@ class Judge:
     """On a sheet, `entries` gives the entry that should answer each reference, whatever words it now has."""
 
     turns: Turns
-    embed: Embed
+    embed: Embeddings
     literal: bool
     usage: Usage
     weights: Weights
@@ -30,7 +32,9 @@ class Judge:
 
     def assess(self, script: Script, heard: Sequence[Heard], learned: Sequence[str] = ()) -> Assessment:
         """`learned` names the entries that evolution added."""
-        if self.entries is None:
+        if isinstance(scorer := self.embed.scorer, PairModel):
+            scores = scorer.lift(self.turns.references, [each.text for each in heard])
+        elif self.entries is None:
             scores = semantic([each.text for each in heard], self._targets, self.embed)
         else:
             wanted, answers = (

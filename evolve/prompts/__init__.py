@@ -1,0 +1,1 @@
+"""Prompts for a language model, as a second species of the search."""
