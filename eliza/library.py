@@ -37,7 +37,7 @@ def load(name_or_path: str | os.PathLike[str], *, encoding: str | None = None, w
     path = locate(name_or_path)
 
     def read() -> Script:
-        from eliza.notation.reader import parse  # a precompiled script does without lark
+        from eliza.notation.reader import parse  # a precompiled script does without the reader
 
         file = open_script(path, encoding=encoding, warn=warn)
         return parse(file.text, str(path), read_list=file.read_list, warn=warn)

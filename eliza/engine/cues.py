@@ -78,14 +78,14 @@ class Cues:
                 found.setdefault(condition, place)
         if self._heard:
             state.heard = state.heard.union(*[self._heard[each] for each in found if each in self._heard])
-        totals: dict[int, int] = {}
-        total, alone, joint = totals.get, self._alone.get, self._joint.get
+        totals: defaultdict[int, int] = defaultdict(int)
+        alone, joint = self._alone.get, self._joint.get
         for condition in found:
             for entry, weight in alone(condition, ()):
-                totals[entry] = total(entry, 0) + weight
+                totals[entry] += weight
             for entry, weight, conditions in joint(condition, ()):
                 if found.keys() >= conditions:
-                    totals[entry] = total(entry, 0) + weight
+                    totals[entry] += weight
         length = min(sum([ANY_WORD in marks for marks in text]), MAX_WORDS_COUNTED)
         return Evidence(found, totals, self._settings.threshold + self._settings.per_word * length)
 

@@ -8,8 +8,8 @@ from eliza.engine.decomposition import Parts
 from eliza.engine.interpreter import Match
 from eliza.engine.keywords import Keyword, Transformation
 from eliza.engine.machine import Machine
+from eliza.engine.shortlist import Outline, outline
 from eliza.engine.state import State
-from eliza.engine.stretching import outline
 from eliza.engine.words import Text
 from eliza.script.rules import Action, Remember, Rule, Template
 
@@ -21,17 +21,19 @@ class Dialogue(Budgeted):
     def __init__(self, machine: Machine, state: State) -> None:
         super().__init__(machine.lexicon, machine.keywords, state)
         self.machine = machine
+        self._outlines: dict[int, Outline] = {}  # by the identity of texts, which many keywords see in turn
 
     def first_match(self, keyword: Keyword) -> Match | None:
-        outlines, self.choices = list(map(outline, self.choices or [self.text])), ()
-        _, marks, opening, _ = outlines[0]
-        if len(outlines) > 1:
-            marks = opening = marks.union(*[each[1] for each in outlines])
-        for pattern, rule, is_guarded in self.machine.candidates(keyword):
-            if pattern.opening.isdisjoint(opening) or pattern.needs.isdisjoint(marks):
+        if self.choices:
+            outlines, self.choices = list(map(self._outline, self.choices)), ()
+        else:
+            outlines = [self._outlines.get(id(self.text)) or self._outline(self.text)]
+        for rule, is_guarded, has_phrases in self.machine.shortlists[keyword].of(outlines):
+            if is_guarded and not self.allows(rule.rule):
                 continue
-            for text, _, _, is_uneven in () if is_guarded and not self.allows(rule.rule) else outlines:
-                if (parts := pattern.match(text, is_uneven)) is not None:
+            for text, _, _, _, is_uneven in outlines:
+                pattern = self.machine.stretching[rule] if is_uneven or has_phrases else rule.decomposition
+                if (parts := pattern.match(text)) is not None:
                     self.text = text
                     action = self.rotate(rule, parts)
                     if not isinstance(action, Remember):
@@ -41,7 +43,16 @@ class Dialogue(Budgeted):
         return None
 
     def decompose(self, rule: Transformation) -> Parts | None:
-        return self.machine.pattern(rule).match(self.text, outline(self.text)[-1])
+        return self.machine.stretching[rule].match(self.text)
+
+    def prepare(self, template: Template, parts: Parts) -> Text:
+        self._outlines.pop(id(self.text), None)  # or a loop would keep every text that it made
+        return super().prepare(template, parts)
+
+    def _outline(self, text: Text) -> Outline:
+        if id(text) not in self._outlines:
+            self._outlines[id(text)] = outline(text)
+        return self._outlines[id(text)]
 
     def allows(self, rule: Rule) -> bool:
         """Whether its guards hold."""

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from eliza.engine.keywords import Transformation
 from eliza.engine.lexicon import result_of
 from eliza.engine.machine import machine_of
 from eliza.engine.stretching import Stretching
 from eliza.engine.words import Reading
 from eliza.script.model import Script
-from eliza.script.rules import Element, Pattern, Rule
+from eliza.script.rules import Element, Pattern
 
 
 def raised_by(script: Script, text: str) -> list[str]:
@@ -21,11 +20,8 @@ def absent_element(script: Script, pattern: Pattern, user: str, text: Sequence[s
     lexicon = machine_of(script).lexicon
     made = {word.key: word for word in result_of(_rewritten(script, user))}  # with the tags that rewrites gave them
     words = [made.get(script.settings.key(word)) or lexicon.word(" " + word) for word in text]
-    for element in pattern:
-        anywhere = Transformation(Rule((0, element, 0), ()), script.settings, "keyword", "", 0)
-        if not isinstance(element, int) and not Stretching(anywhere, lexicon.tokeniser).match(words, is_uneven=True):
-            return element
-    return None
+    tested = (element for element in pattern if not isinstance(element, int))
+    return next((it for it in tested if Stretching((0, it, 0), lexicon.tokeniser).match(words) is None), None)
 
 
 def _rewritten(script: Script, text: str) -> list[Reading]:

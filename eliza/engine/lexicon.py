@@ -91,12 +91,13 @@ class Lexicon(Dictionary):
         return tuple(map(self.word, (word,) if word in (",", ".", ";", ":", "?", "!") else self.tokeniser.cut(word)))
 
 
-def uncapitalised(text: list[Word]) -> list[Word]:
+def uncapitalised(text: Text) -> Text:
     """The text, whose first word loses a capital that it owes only to starting a sentence."""
     for index, word in enumerate(text):
         if word.lowered:
-            text[index] = word.copy()
-            text[index].token = word.lowered
+            lowered = word.copy()
+            lowered.token = word.lowered
+            return [*text[:index], lowered, *text[index + 1 :]]
         if LOOSE not in word.marks:
             break
     return text

@@ -10,6 +10,7 @@ from eliza.engine.lexicon import Lexicon
 from eliza.engine.locks import Locks
 from eliza.engine.rewrites import Rewriter
 from eliza.engine.scan import Dictionary
+from eliza.engine.shortlist import Shortlist
 from eliza.engine.stretching import Stretching
 from eliza.engine.tables import Tables
 from eliza.engine.trace import Source
@@ -36,8 +37,8 @@ class Machine:
         self.cues = Cues(script, lambda key: lexicon.word(" " + key).marks, memo=memo) if has_cues else None
         self.keywords = Keywords(script, lexicon.directory)
         self.before_none = self._number_none(script)
-        self.pattern = Memo[Transformation, Stretching](lambda it: Stretching(it, lexicon.tokeniser)).__getitem__
-        self.candidates = Memo(self._candidates).__getitem__
+        self.stretching = Memo[Transformation, Stretching](lambda it: Stretching(it.rule.pattern, lexicon.tokeniser))
+        self.shortlists = Memo[Keyword, Shortlist](lambda it: Shortlist(it.rules, lexicon.tokeniser))
         self.speaker = Memo(self._speaker).__getitem__
         echoes = Rewriter([each for each in script.rewrites if each.echo], lexicon, tables, memo=memo)
         self.wording = Wording(lexicon, tables, echoes, memo=memo)
@@ -77,10 +78,6 @@ class Machine:
             own.name = f"none {len(keys) - index}"  # so that the last keeps its cursor when rules are put before it
             self.keywords[key] = Keyword("NONE", [own])
         return keys
-
-    def _candidates(self, keyword: Keyword) -> list[tuple[Stretching, Transformation, bool]]:
-        """Its rules, each after its pattern, and with whether it is guarded."""
-        return [(self.pattern(each), each, each.rule.is_guarded) for each in keyword.rules]
 
     def _speaker(self, source: Source) -> str:
         """What `@after` knows a reply by."""

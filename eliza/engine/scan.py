@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from eliza.engine.directory import Directory
-from eliza.engine.words import MEMO_SIZE, Memo, Raised, Reading, Word, tag_mark
+from eliza.engine.words import MEMO_SIZE, Memo, Raised, Reading, Text, Word, tag_mark
 from eliza.script.model import Script
 from eliza.script.spelling import Spelling1966
 
-Clause = tuple[list[Word], list[Raised]]  # its words after substitution, and its keywords in the order typed
+Clause = tuple[Text, list[Raised]]  # its words after substitution, and its keywords in the order typed
 _SPELLING = Spelling1966()
 
 

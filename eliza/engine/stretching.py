@@ -2,38 +2,33 @@
 
 from itertools import chain
 
-from eliza.engine.decomposition import ANY_TEXT, Parts, marks_of
+from eliza.engine.decomposition import Parts
 from eliza.engine.forms import members
-from eliza.engine.keywords import Transformation
 from eliza.engine.phrases import Phrases
-from eliza.engine.words import BEGINS_RUN, LOOSE, Marks, Text, Word, marks_for
+from eliza.engine.words import LOOSE, Marks, Text, Word, marks_for
 from eliza.script.characters import is_emoji
+from eliza.script.rules import Pattern
 from eliza.script.tokens import Tokeniser
+
+
+def phrases_in(pattern: Pattern, tokeniser: Tokeniser) -> list[tuple[str, tuple[str, ...]]]:
+    """Each of a pattern's words that is typed as several, with those."""
+    return [(it, words) for it in members(pattern) if isinstance(it, str) and (words := tokeniser.phrase(it))]
 
 
 class Stretching:
     """As in 1966 each `0` is as short as it can be, from the left. Any other element takes the longest that it can."""
 
-    def __init__(self, rule: Transformation, tokeniser: Tokeniser) -> None:
-        settings, pattern, self._even = tokeniser.settings, rule.rule.pattern, rule.decomposition
+    def __init__(self, pattern: Pattern, tokeniser: Tokeniser) -> None:
+        settings = tokeniser.settings
         self._elements = [each if isinstance(each, int) else marks_for(each, settings) for each in pattern]
-        tests = [each for each in self._elements if not isinstance(each, int)]
-        self._named = frozenset().union(*tests)
-        self._phrases: Phrases[str] | None = None  # each with the mark by which the pattern names it
-        for member in members(pattern):
-            if isinstance(member, str) and (words := tokeniser.phrase(member)):
-                self._phrases = self._phrases or Phrases()
-                self._phrases.add([marks_for(word, settings) for word in words], settings.key(member))
-                self._named = self._named.union(map(settings.key, words))
-        # Two quick tests spare most rules of a long entry any closer look: of the text's marks, and its first word's.
-        self.needs: Marks = self._named if self._phrases else self._even.needs
-        opening = self._elements[0]
-        self.opening = frozenset([ANY_TEXT]) if self._phrases or isinstance(opening, int) else opening
+        self._named = frozenset().union(*(each for each in self._elements if not isinstance(each, int)))
+        self._phrases: Phrases[str] = Phrases(memo=False)  # each with the mark by which the pattern names it
+        for member, words in phrases_in(pattern, tokeniser):
+            self._phrases.add([marks_for(word, settings) for word in words], settings.key(member))
+            self._named = self._named.union(map(settings.key, words))
 
-    def match(self, text: Text, is_uneven: bool) -> Parts | None:
-        return self._stretched(text) if is_uneven or self._phrases else self._even.match(text)
-
-    def _stretched(self, text: Text) -> Parts | None:
+    def match(self, text: Text) -> Parts | None:
         kept = [at for at, word in enumerate(text) if LOOSE not in word.marks or not self._named.isdisjoint(word.marks)]
         bounds = self._bounds([text[at] for at in kept])
         if bounds is None:
@@ -85,12 +80,3 @@ class Stretching:
         for step in reversed(steps):
             bounds.append(step[bounds[-1]])
         return bounds
-
-
-def outline(text: Text) -> tuple[Text, set[str], set[str] | Marks, bool]:
-    """A text; its marks; those that it may open with; and whether it has a loose word or a tagged phrase."""
-    marks = marks_of(text)
-    if LOOSE in marks or BEGINS_RUN in marks:
-        marks.update(*[tags for word in text for tags, _ in word.runs])
-        return text, marks, marks, True
-    return text, marks, text[0].marks | {ANY_TEXT} if text else marks, False

@@ -113,7 +113,7 @@ class Turn(Dialogue):
 
     def answer_expected(self, key: str, readings: list[Reading]) -> str | None:
         """Its patterns see the whole input, and pass over the closing punctuation unless they name it."""
-        text = uncapitalised(result_of(readings))
+        text = list(uncapitalised(result_of(readings)))
         for index in reversed(range(len(text))):
             if is_word(text[index].key):
                 break
@@ -129,7 +129,7 @@ class Turn(Dialogue):
             self.text, raised = scanned[at]
             if (reply := self.work_down(self.stack([(0, key)]))) is not None:
                 return reply
-            scanned[at] = (list(self.text), [each for each in raised if each[1] != key])  # a PRE's text is kept
+            scanned[at] = (self.text, [each for each in raised if each[1] != key])  # a PRE's text is kept
         return None
 
     def _answer_cued(self, scanned: list[Clause], readings: list[Reading], owners: Sequence[int]) -> str | None:

@@ -83,9 +83,9 @@ def _plain(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
-def as_written(text: str) -> Script:
+def as_written(text: str, read_list: ReadList | None = None) -> Script:
     """A faultless script with its words not yet put into 1966 capitals: fit to print, but not to talk to."""
-    return _Reader(Syntax(text), None, verbatim=True).script()
+    return _Reader(Syntax(text), read_list, verbatim=True).script()
 
 
 class _Reader:
@@ -95,7 +95,7 @@ class _Reader:
         self, syntax: Syntax, read_list: ReadList | None, *, verbatim: bool = False, outer: "_Reader | None" = None
     ) -> None:
         self.syntax, self.fault, self.read_list = syntax, syntax.fault, read_list
-        self.nodes = syntax.nodes
+        self.nodes, self.verbatim = syntax.nodes, verbatim
         self.settings: Settings = outer.settings if outer else Settings()
         self.found: defaultdict[str, list[Any]] = outer.found if outer else defaultdict(list)
         if syntax.extended and not outer and isinstance(first := self.nodes[0], Form):
@@ -169,10 +169,11 @@ class _Reader:
             try:
                 if self.read_list is None:
                     raise ElizaError(f"{shown(name)} cannot be included, since this script is not read from a file")
-                inner = _Reader(Syntax(_plain(self.read_list(name)), name), self.read_list, outer=self)
+                syntax = Syntax(_plain(self.read_list(name)), name)
             except ElizaError as error:
                 self.fault(form, str(error))
                 return
+            inner = _Reader(syntax, self.read_list, verbatim=self.verbatim, outer=self)
             inner.gather(inner.nodes)
             files[place] = Include(name, (), note=note._replace(members=(inner.syntax.closing(),)))
             self.language.includes += inner.language.includes

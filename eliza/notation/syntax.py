@@ -1,12 +1,9 @@
-"""Text to nested forms, by a lark grammar. Bad brackets are reported and mended, so that reading can go on."""
+"""Text to nested forms. Bad brackets are reported and mended, so that reading can go on."""
 
 import re
 from collections import deque
-from collections.abc import Iterable
-from functools import cache
-from typing import Any, NamedTuple
-
-from lark import Lark, Token, Transformer
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from eliza.script.faults import Fault
 from eliza.script.note import Note, in_file
@@ -14,27 +11,23 @@ from eliza.script.note import Note, in_file
 MAX_DEPTH = 32
 MAX_UNPAIRED = 1_000  # brackets, each of which is a fault to report
 
-# A RUN is the atoms that stand together on a line, and a LEAF a form that holds just one RUN. Lark's cost is by the
-# token, so taking them whole, and cutting them with _ATOM, loads a script in half the time.
-_GRAMMAR = r"""
-    start: (form | LEAF | RUN | COMMENT {more_items})*  // Syntax sets every COMMENT aside, wherever it is
-    form: OPEN (form | LEAF | RUN {more_items})* CLOSE
-
-    LEAF.2: /\([^\x00-\x1f\x7f;(){quote}]*+\)/
-    OPEN: "("
-    CLOSE: ")"
-    RUN: /[^\x00-\x20\x7f;(){quote}][^\x00-\x1f\x7f;(){quote}]*/
-    COMMENT: /;[^\n]*/
-    SPACE: /[\n\x00-\x20\x7f]+/  // lark counts lines only in a terminal that spells \n
-    %ignore SPACE
+# A RUN is the atoms that stand together on a line, and a LEAF a form that holds just one RUN. The cost of mending
+# brackets is by the token, so taking them whole, and cutting them with _ATOM, loads a script in half the time.
+_TOKENS = r"""
+      (?P<LEAF>    \( [^\x00-\x1f\x7f;(){quote}]*+ \) )
+    | (?P<OPEN>    \( )
+    | (?P<CLOSE>   \) )
+    | (?P<RUN>     [^\x00-\x20\x7f;(){quote}] [^\x00-\x1f\x7f;(){quote}]* )
+    | (?P<COMMENT> ;[^\n]* )
+    | (?P<NEWLINE> \n )
 """
+_QUOTING = r'''
+    | (?P<BLOCK>    """\n (?: [^"\\]+ | \\[\s\S] )*+ """ )
+    | (?P<QUOTED>   " (?: [^"\\\n]+ | \\. )*+ " )
+    | (?P<UNCLOSED> " [^\n()]* )
+'''
 _ATOM = re.compile("([0-9]+)|(=)|([^ =]+)")
 _KINDS = ("", "number", "=", "word")  # by the group of _ATOM that matched
-_QUOTING = r'''
-    BLOCK.3: /"""\n(?:[^"\\]+|\\[\s\S])*+"""/
-    QUOTED.2: /"(?:[^"\\\n]+|\\.)*+"/
-    UNCLOSED: /"[^\n()]*/
-'''
 _SETTINGS_FIRST = re.compile(r"(?:[\x00-\x20\x7f]|;[^\n]*+)*+\(\s*@settings(?![^\s();])", re.IGNORECASE)
 _ESCAPE = re.compile(r'\\(["\\])')
 
@@ -62,43 +55,52 @@ class Form(NamedTuple):
 Node = Atom | Form
 
 
+class Token(NamedTuple):
+    type: str
+    text: str
+    line: int
+    column: int
+    start: int
+
+
+def _tokens(text: str, *, extended: bool) -> Iterator[Token]:
+    line, line_start = 1, 0
+    for match in re.finditer(_TOKENS.format(quote='"' * extended) + _QUOTING * extended, text, re.VERBOSE):
+        kind, start = match.lastgroup or "", match.start()
+        if kind != "NEWLINE":
+            yield Token(kind, match[0], line, start - line_start + 1, start)
+        if kind in ("NEWLINE", "BLOCK"):
+            line, line_start = line + match[0].count("\n"), start + match[0].rindex("\n") + 1
+
+
 def _atoms(run: str, line: int, column: int, start: int) -> list[Node]:
     return [
-        Atom(
-            _KINDS[atom.lastindex or 0], atom[0], line, column + atom.start(), start + atom.start(), start + atom.end()
-        )
+        Atom(_KINDS[atom.lastindex or 0], atom[0], line, column + (at := atom.start()), start + at, start + atom.end())
         for atom in _ATOM.finditer(run)
     ]
 
 
-class _Forms(Transformer[Token, list[Node]]):
-    def start(self, children: list[Any]) -> list[Node]:
-        nodes: list[Node] = []
-        for child in children:
-            if isinstance(child, Form):
-                nodes.append(child)
-                continue
-            kind, text, line, column, start = child.type, child.value, child.line, child.column, child.start_pos
-            if kind == "LEAF":
-                nodes.append(
-                    Form(_atoms(text[1:-1], line, column + 1, start + 1), line, column, start, child.end_pos, line)
-                )
-            elif kind == "RUN":
-                nodes += _atoms(text, line, column, start)
-            else:
-                inside = text[4:-3] if kind == "BLOCK" else text[1:-1] if kind == "QUOTED" else text
-                nodes.append(Atom("quoted", _ESCAPE.sub(r"\1", inside), line, column, start, child.end_pos))
-        return nodes
-
-    def form(self, children: list[Any]) -> Form:
-        first, last = children[0], children[-1]
-        return Form(self.start(children[1:-1]), first.line, first.column, first.start_pos, last.end_pos, last.line)
-
-
-@cache
-def _parser(extended: bool) -> Lark:
-    grammar = _GRAMMAR.format(quote='"' * extended, more_items="| BLOCK | QUOTED | UNCLOSED" * extended)
-    return Lark(grammar + _QUOTING * extended, parser="lalr", lexer="basic", transformer=_Forms())
+def _forms(tokens: Iterable[Token]) -> list[Node]:
+    """The nodes that balanced tokens spell."""
+    nodes: list[Node] = []
+    outer: list[tuple[list[Node], Token]] = []
+    for token in tokens:
+        kind, text, line, column, start = token
+        end = start + len(text)
+        if kind == "LEAF":
+            nodes.append(Form(_atoms(text[1:-1], line, column + 1, start + 1), line, column, start, end, line))
+        elif kind == "RUN":
+            nodes += _atoms(text, line, column, start)
+        elif kind == "OPEN":
+            outer.append((nodes, token))
+            nodes = []
+        elif kind == "CLOSE":
+            items, (nodes, opening) = nodes, outer.pop()
+            nodes.append(Form(items, opening.line, opening.column, opening.start, end, line))
+        else:
+            inside = text[4:-3] if kind == "BLOCK" else text[1:-1] if kind == "QUOTED" else text
+            nodes.append(Atom("quoted", _ESCAPE.sub(r"\1", inside), line, column, start, end))
+    return nodes
 
 
 class Syntax:
@@ -112,11 +114,7 @@ class Syntax:
         self._text, self._lines = text, text.split("\n")
         self._comments: deque[Token] = deque()
         self._noted_line = 0
-        parser = _parser(self.extended)
-        feed = parser.parse_interactive("").parser_state.feed_token
-        for token in self._balanced(self._code(parser.lex(text))):
-            feed(token)
-        self.nodes: list[Node] = feed(Token("$END", ""), True)
+        self.nodes = _forms(self._balanced(self._code(_tokens(text, extended=self.extended))))
         if file:
             self.nodes = self._in_file(self.nodes)
 
@@ -125,7 +123,7 @@ class Syntax:
         return [node._replace(line=in_file(node.line, self.file)) for node in inner]
 
     def fault(self, place: Node | Token, message: str, fix: str = "") -> None:
-        self.faults.append(Fault(in_file(place.line or 0, self.file), place.column or 0, message, fix))
+        self.faults.append(Fault(in_file(place.line, self.file), place.column, message, fix))
 
     def fault_at_end(self, form: Form, message: str, fix: str) -> None:
         """A fault at the form's `)`, unless that is one that mending supplied."""
@@ -142,7 +140,9 @@ class Syntax:
         if form.line > self._noted_line and self._follows_gap(form.line):
             above.append("")
         self._noted_line = form.line
-        remark = self._comments.popleft().rstrip() if self._comments and self._comments[0].line == form.line else ""
+        remark = (
+            self._comments.popleft().text.rstrip() if self._comments and self._comments[0].line == form.line else ""
+        )
         if whole:
             above += filter(None, self._comments_before(form.end_line + 1))
         return Note(form.line, form.column, tuple(above), remark)
@@ -154,10 +154,10 @@ class Syntax:
 
     def _comments_before(self, line: int) -> list[str]:
         found = []
-        while self._comments and (own_line := self._comments[0].line or 0) < line:
+        while self._comments and (own_line := self._comments[0].line) < line:
             if self._follows_gap(own_line):
                 found.append("")
-            found.append(self._comments.popleft().rstrip())
+            found.append(self._comments.popleft().text.rstrip())
         return found
 
     def _follows_gap(self, line: int) -> bool:
@@ -217,7 +217,7 @@ class Syntax:
         """Guess by indentation where the missing `)`s belong: before a `(` that starts a line no further in."""
         closed: list[Token] = []
         opened: list[Token] = []
-        hiding = {each.line: each for each in self._comments if each.count(")") > each.count("(")}
+        hiding = {each.line: each for each in self._comments if each.text.count(")") > each.text.count("(")}
 
         def close() -> None:
             bracket = opened.pop()
@@ -226,12 +226,12 @@ class Syntax:
                 self.fault(comment, "this ; starts a comment, so the ) after it closes nothing", fix)
             else:
                 self.fault(bracket, "this ( is never closed", "add a )")
-            closed.append(Token.new_borrow_pos("CLOSE", ")", closed[-1]))
+            closed.append(closed[-1]._replace(type="CLOSE"))
 
         for token in tokens:
             if token.type in ("OPEN", "LEAF"):
                 starts_line = bool(closed) and closed[-1].line != token.line
-                while starts_line and missing and opened and (opened[-1].column or 0) >= (token.column or 0):
+                while starts_line and missing and opened and opened[-1].column >= token.column:
                     close()
                     missing -= 1
                 opened += [token] * (token.type == "OPEN")

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from itertools import product
 
-from eliza.script.characters import is_unspaced
+from eliza.script.characters import LATIN_ENDS, is_unspaced
 from eliza.script.rules import Affix, Element, Group, Pattern
 from eliza.script.settings import Settings
 from eliza.script.spelling import is_word
@@ -30,7 +30,8 @@ class Tokeniser:
 
     def phrase(self, word: str) -> tuple[str, ...]:
         """The several words as which a word of an entry or a pattern is typed, if it is. In 1966 text none is."""
-        words = self.words(word) if self._spelling.keeps_case else ()
+        is_simple = not self._spelling.keeps_case or (word.isalnum() and max(word) < LATIN_ENDS)
+        words = () if is_simple else self.words(word)
         return words if len(words) > 1 else ()
 
     def member(self, member: str | Affix) -> tuple[str | Affix, ...]:

@@ -246,17 +246,13 @@ class _Validator:
                 self.phrase(note, condition, edges=True, digits=True)
 
     def fact(self, note: Note, fact: Fact) -> None:
+        """It may name an entry that has been struck out, and then never holds."""
         if fact.kind == "heard":
             self.element(note, fact.name, affixes=True, digits=True)
         elif fact.kind not in ("after", "said", "when") or not isinstance(fact.name, str):
             self.fault(note, "a fact is (@after ENTRY), (@said ENTRY), (@heard WORD) or (@when FLAG)")
         else:
             self.words(note, fact.name)
-            if fact.kind != "when" and self.settings.key(fact.name) not in (
-                NONE,
-                START if fact.kind == "after" else NONE,
-            ):
-                self.keyword(note, fact.name)
 
     def rule(self, rule: Rule) -> None:
         if not rule.pattern:
@@ -276,8 +272,10 @@ class _Validator:
         if rule.flags or rule.after or rule.has_effects:
             self.extended(rule.note, "flags, slots or events")
             self.words(rule.note, *rule.flags, *rule.events)
+            self.words(rule.note, *rule.after)
             for name in rule.after:
-                self.fact(rule.note, Fact("after", name))
+                if self.settings.key(name) not in (NONE, START):
+                    self.keyword(rule.note, name)
             for _, part in rule.stores:
                 self.part(part.note if part.note.line else rule.note, part, parts)
             if rule.expect:

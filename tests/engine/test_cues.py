@@ -117,6 +117,10 @@ def test_slips(cue, line, expected):
     assert not finds(cue, line)
 
 
+def test_fact_about_an_entry_that_was_struck_out_never_holds():
+    assert not finds("(@said gone) (@after gone)", "gone")
+
+
 def test_letters_alike():
     assert finds("(zgubiłam kartę)", "zgubilam karte", "(alike (ł l) (ę e))")
 
@@ -147,7 +151,7 @@ def test_trace_shows_the_sums():
         ("(x (@cues (lost)) ((0) (X.)))", "weight"),
         ("(x (@cues (1.5 lost)) ((0) (X.)))", "weight"),
         ("(x (@cues (1 (@afetr x))) ((0) (X.)))", "did you mean @after"),
-        ("(x (@cues (1 (@said y))) ((0) (X.)))", "y is not a keyword"),
+        ("(x ((0) (@after y) (X.)))", "y is not a keyword"),
         ("(x (@cues (1 @edge)) ((0) (X.)))", "needs a word"),
         ("(x (@cues (1 a)))", "no reply"),
     ],
