@@ -19,8 +19,10 @@ from eliza.engine.state import StateError
 from eliza.errors import ElizaError
 from eliza.library import load, locate, names
 from eliza.script.faults import ScriptError, nearest, shown
+from eliza.script.note import file_of
 from eliza.terminal import printable
 from eliza.workbench.options import counted
+from eliza.workbench.parts import path_of
 
 MAX_LISTED = 20  # memories
 
@@ -52,7 +54,7 @@ class Chat:
             elif line.strip():
                 self._turn(line)
         except ScriptError as error:
-            show(faults.describe(error))
+            show(faults.describe(error, self._encoding))
         except ElizaError as error:
             show(str(error))
 
@@ -224,7 +226,7 @@ class Chat:
             line = editor.line_of(last[0].source if last else None, load(session.path, encoding=self._encoding))
         except ScriptError as error:
             line = error.line or 1
-        if status := editor.run_editor(program, session.path, line):
+        if status := editor.run_editor(program, Path(path_of(session.path, file_of(line))), line):
             notice(f"the editor ended with status {status}.")
         self.reload()
 
@@ -233,7 +235,7 @@ class Chat:
         try:
             self.session.use(load(path, encoding=self._encoding, warn=notice))
         except ScriptError as error:
-            show(faults.describe(error))
+            show(faults.describe(error, self._encoding))
             show(f"{path} is left as you saved it, and the talk goes on with the script as it was. /edit mends it.")
         else:
             show(f"START ({path} is read in, and memories are kept)")  # the paper's ELIZA types START after EDIT

@@ -6,7 +6,7 @@ from eliza.chat.cues import cue_rows
 from eliza.engine.trace import Source, Step, Trace
 from eliza.notation.printer import format_node
 from eliza.script.model import Script
-from eliza.script.note import Noted
+from eliza.script.note import Noted, line_name
 from eliza.script.rules import Rule
 
 MAX_ITEMS, MAX_WIDTH = 12, 240  # a link loop or a pasted page must not flood the screen
@@ -51,7 +51,7 @@ def answered_by(source: Source, script: Script) -> str:
 
 
 def _line(number: int) -> str:
-    return f" (line {number})" if number else ""
+    return f" ({line_name(number)})" if number else ""
 
 
 def _rows(trace: Trace, script: Script, memories: int) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from eliza.chat.limits import MAX_INPUT, Watch, within_limit
 from eliza.chat.screen import aside, notice, plain, say
 from eliza.engine.conversation import Conversation
 from eliza.script.model import Script
+from eliza.script.note import file_of
 from eliza.terminal import printable, without_escapes
 
 # A byte-order mark alone may be two stray bytes, so two letters must follow it.
@@ -38,9 +39,10 @@ def answer(
 
 
 def _record(reply: str, conversation: Conversation) -> str:
+    source = conversation.source
     record = {
         "reply": plain(reply),
-        "source": conversation.source and conversation.source._asdict(),
+        "source": source and source._asdict() | {"file": file_of(source.line)},
         "slots": {name: printable(words) for name, words in conversation.slots.items()},
         "events": conversation.events,
         "offers": conversation.offers,

@@ -9,6 +9,7 @@ from eliza.engine.trace import Step, Trace
 from eliza.notation.printer import format_node
 from eliza.script.faults import nearest, shown
 from eliza.script.model import Script
+from eliza.script.note import line_name
 from eliza.script.rules import NONE, START, Entry, Link, NewKey, Pre, Remember, Rule
 from eliza.workbench.lint.outline import handed_to, none_entry
 
@@ -147,7 +148,9 @@ class _Inquiry:
         key = self.key(entry.word)
         for change in self.trace.changes:
             if key in map(self.key, change.typed.split()):
-                return f'the rewrite of "{change.typed}" on line {change.line} took the word and raised no keyword'
+                return (
+                    f'the rewrite of "{change.typed}" on {line_name(change.line)} took the word and raised no keyword'
+                )
         if key in map(self.key, self.trace.clause):
             return "the word came from a substitution, and keywords are sought among the words as typed"
         handed = ", it was not expected, and no link led to it" * (key in handed_to(self.script))

@@ -35,7 +35,7 @@ def command(name: str, tracing: bool, as_json: bool, teletype: bool, encoding: s
     except ScriptError as error:
         from eliza.chat.faults import describe
 
-        raise ElizaError(describe(error)) from error
+        raise ElizaError(describe(error, encoding)) from error
     if not sys.stdin or not sys.stdout:
         raise ElizaError("the chat needs a standard input and a standard output, and one of them is closed")
     if sys.stdin.isatty() and sys.stdout.isatty() and not as_json:

@@ -17,7 +17,7 @@ def command(source: str, target: str, force: bool, encoding: str | None) -> None
     """Write a script in Hayden's format in the bracketed notation.
 
     OUT gives the same replies as IN. Comments are kept, and each faulty line is reported and kept as a comment.
-    An IN that is bracketed already is written as UTF-8, with its word lists inside.
+    An IN that is bracketed already is written as UTF-8, with the files that it includes inside.
     """
     script = load(source, encoding=encoding, warn=warn)
     write_new(target, standalone(script), force=force)

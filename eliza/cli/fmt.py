@@ -13,6 +13,7 @@ from eliza.terminal import printable
 from eliza.workbench.diagnostics import render
 from eliza.workbench.formatting import formatted, rewrite
 from eliza.workbench.options import encoding_option
+from eliza.workbench.parts import path_of, without_parts
 
 
 @click.command()
@@ -23,16 +24,20 @@ from eliza.workbench.options import encoding_option
 def command(scripts: tuple[str, ...], check: bool, diff: bool, encoding: str | None) -> None:
     """Lay scripts out neatly, keeping their comments and meaning.
 
-    Each file is rewritten in place. One with an error is left as it is, and the exit status is 1.
+    Each script is rewritten in place, with the script files that it includes. One with an error is left as it is, and
+    the exit status is 1.
     """
     passed = True
-    for name in scripts:
+    for name in without_parts(scripts, encoding):
         try:
             passed &= _format(name, encoding, write=not (check or diff), diff=diff)
         except ElizaError as error:
             passed = False
             if isinstance(error, ScriptError) and error.name:
-                click.echo("\n".join(render(fault, error.name, error.source) for fault in error.faults), err=True)
+                click.echo(
+                    "\n".join(render(fault, error.name, error.source, encoding=encoding) for fault in error.faults),
+                    err=True,
+                )
                 click.echo(printable(f"Error: {name}: has faults, and is left as it is"), err=True)
             else:
                 click.echo(printable(f"Error: {error}"), err=True)
@@ -40,17 +45,18 @@ def command(scripts: tuple[str, ...], check: bool, diff: bool, encoding: str | N
 
 
 def _format(name: str, encoding: str | None, *, write: bool, diff: bool) -> bool:
-    """Whether the file is now in the standard layout."""
+    """Whether the script's files are now in the standard layout."""
     file = open_script(name, encoding=encoding)
     if write and (file.path != Path(name) or not file.path.is_file()):
         raise ElizaError(f"{name}: is not a file of yours. `eliza new FILE --from {name}` makes a copy to work on.")
-    if (text := formatted(file)) == file.text:
-        click.echo(printable(f"{name}: already formatted"))
-        return True
-    if write:
-        rewrite(file.path, text)
-    if diff:
-        changes = difflib.unified_diff(file.text.split("\n"), text.split("\n"), name, name, lineterm="")
-        click.echo(printable("\n".join(changes)))
-    click.echo(printable(f"{name}: {'formatted' if write else 'would be reformatted'}"))
-    return write
+    layouts = formatted(file)
+    for part, old, new in layouts:
+        shown = path_of(file.path, part) if part else name
+        if write and new != old:
+            rewrite(Path(shown), new)
+        if diff and new != old:
+            changes = difflib.unified_diff(old.split("\n"), new.split("\n"), shown, shown, lineterm="")
+            click.echo(printable("\n".join(changes)))
+        state = "already formatted" if new == old else "formatted" if write else "would be reformatted"
+        click.echo(printable(f"{shown}: {state}"))
+    return write or all(new == old for _, old, new in layouts)

@@ -17,7 +17,7 @@ from eliza.workbench.options import encoding_option, force_option, warn
 def command(file: str, origin: str, force: bool, encoding: str | None) -> None:
     """Start a script, from the blank one or as a copy of another.
 
-    The copy holds its word lists, so it loads wherever it is put.
+    The copy holds the files that the script includes, so it loads wherever it is put.
     """
     write_new(file, copy_of(origin, encoding, warn), force=force)
     typed = shlex.quote(file)

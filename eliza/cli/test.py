@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import click
 
@@ -10,9 +11,12 @@ from eliza.cli.reader_options import reader_options, warn
 from eliza.corpus import ReadOptions, Transcript, read_transcripts
 from eliza.errors import ElizaError
 from eliza.library import load, locate
+from eliza.script.note import file_of
 from eliza.terminal import printable
-from eliza.workbench import accepting
+from eliza.workbench.accepting import accepted, file_holding
+from eliza.workbench.formatting import rewrite
 from eliza.workbench.options import counted
+from eliza.workbench.parts import path_of
 from eliza.workbench.replay import Difference, Replay
 
 
@@ -41,14 +45,14 @@ def _accept(transcripts: Sequence[Transcript], differences: list[Difference], re
     """Gives the number of replies that still differ."""
     files: defaultdict[str, dict[str, Transcript]] = defaultdict(dict)
     for transcript in transcripts:
-        files[accepting.file_of(transcript)][transcript.name] = transcript
+        files[file_holding(transcript)][transcript.name] = transcript
     if taught := sum(each.exchange.taught for each in differences):
         warn(f"{counted(taught, 'correction')} made with /teach left as written: `eliza evolve` learns from those")
     left = len(differences)
     for file, own in files.items():
         if changes := [each for each in differences if each.conversation in own and not each.exchange.taught]:
             try:
-                accepting.accept(file, list(own.values()), changes, reading)
+                rewrite(Path(file), accepted(file, list(own.values()), changes, reading))
             except ElizaError as error:
                 click.echo(printable(f"Error: {error}"), err=True)
             else:
@@ -67,10 +71,14 @@ def _report(replay: Replay, file: str) -> Iterator[str]:
         yield ""
     if replay.unreached:
         yield "Never reached:"
-        yield from (f"  {file}:{line}: {description}" for line, description in replay.unreached)
+        yield from (f"  {_place(file, line)}: {description}" for line, description in replay.unreached)
         yield ""
     same, reached = replay.turns - len(replay.differences), replay.rules - len(replay.unreached)
     yield f"Replies as expected: {same:,} of {replay.turns:,}. Reached: {reached:,} of {counted(replay.rules, 'rule')}."
+
+
+def _place(script: str, line: int) -> str:
+    return f"{path_of(script, file_of(line))}:{line}"
 
 
 def _origin(difference: Difference, file: str) -> str:
@@ -82,4 +90,4 @@ def _origin(difference: Difference, file: str) -> str:
         "memory": "a memory",
         "message": f"a built-in message, as no pattern of {source.keyword} matched",
         "budget": "a built-in message, as the turn's links did not end",
-    }[source.kind] + f", at {file}:{source.line}" * bool(source.line)
+    }[source.kind] + f", at {_place(file, source.line)}" * bool(source.line)

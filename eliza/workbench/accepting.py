@@ -15,11 +15,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from eliza.corpus import Exchange, ReadOptions, Transcript, read_transcripts
+from eliza.corpus import Exchange, ReadOptions, Transcript, TranscriptError, read_transcripts
 from eliza.corpus.model import MAX_BYTES
 from eliza.errors import ElizaError
-from eliza.files import decode, normalise, read_bytes, write_text
-from eliza.workbench.formatting import rewrite
+from eliza.files import FileError, decode, normalise, read_bytes, write_text
 from eliza.workbench.replay import Difference
 
 _JSON_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"')
@@ -36,15 +35,15 @@ class _Format(NamedTuple):
     spell: Callable[[str], str]
 
 
-def file_of(transcript: Transcript) -> str:
+def file_holding(transcript: Transcript) -> str:
     """A conversation's name is its file's, and then perhaps `#LABEL`."""
     name = transcript.name
     ends = [len(name), *(mark.start() for mark in re.finditer("#", name))]
     return next(filter(os.path.isfile, (name[:end] for end in ends)), name)
 
 
-def accept(file: str, transcripts: Sequence[Transcript], differences: Sequence[Difference], how: ReadOptions) -> None:
-    """`transcripts` are all those of the file, in its order."""
+def accepted(file: str, transcripts: Sequence[Transcript], differences: Sequence[Difference], how: ReadOptions) -> str:
+    """The file's new text. `transcripts` are all those of the file, in its order."""
     path = Path(file)
     if not os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises on a name that is too long
         raise AcceptError(f"{file}: is not a file of yours, so its replies are left as they are")
@@ -56,26 +55,25 @@ def accept(file: str, transcripts: Sequence[Transcript], differences: Sequence[D
     ]
     wanted = [old if reply is None else replace(old, reply=reply) for old, reply in turns]
     data = read_bytes(path, limit=MAX_BYTES)
-    try:
-        text = _replaced(decode(data, file, encoding=how.encoding), turns, path.suffix.lower())
-        is_sound = text is not None and _reads_as(text, path.name, how) == list(map(_compared, wanted))
-    except ElizaError:
-        text, is_sound = None, False
-    if text is None or not is_sound:
-        raise AcceptError(
-            f"{file}: is left as it is, since its replies cannot be changed without changing more. "
-            "Edit it by hand, or keep such talks as `User:` and `Bot:` lines in UTF-8."
-        )
-    rewrite(path, "\ufeff" * data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16)) + text)
+    with suppress(FileError, TranscriptError):
+        old = decode(data, file, encoding=how.encoding)
+        for follows_user in (True, False):  # a table may have its column of replies first
+            text = _replaced(old, turns, path.suffix.lower(), follows_user=follows_user)
+            if text is not None and _reads_as(text, path.name, how) == list(map(_compared, wanted)):
+                return "\ufeff" * data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16)) + text
+    raise AcceptError(
+        f"{file}: is left as it is, since its replies cannot be changed without changing more. "
+        "Edit it by hand, or keep such talks as `User:` and `Bot:` lines in UTF-8."
+    )
 
 
-def _replaced(text: str, turns: list[tuple[Exchange, str | None]], suffix: str) -> str | None:
+def _replaced(text: str, turns: list[tuple[Exchange, str | None]], suffix: str, *, follows_user: bool) -> str | None:
     header = re.match(r'\{"format".*', text)  # of a saved chat, whose memories are no replies
     form = _JSON if header else _FORMATS.get(suffix, _TEXT)
     pieces, copied, at = [], 0, header.end() if header else 0
     last = max(index for index, (_, reply) in enumerate(turns) if reply is not None)
     for exchange, reply in turns[: last + 1]:
-        user = form.find(text, at, exchange.user)
+        user = form.find(text, at, exchange.user) if follows_user else None
         if not (old := form.find(text, user.end() if user else at, exchange.reply)):
             return None
         at = old.end() if form is _JSON else (text.find("\n", old.end()) + 1 or len(text))
@@ -119,7 +117,12 @@ def _find_string(text: str, at: int, said: str) -> re.Match[str] | None:
     return None
 
 
+def _cell(reply: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return '"' + "'" * reply.startswith(("=", "+", "-", "@")) + reply.replace('"', '""') + '"'
+
+
 _TEXT = _Format(_find_in_text, lambda reply: " ".join(reply.split()))
-_CELLS = _Format(_find_cell, lambda reply: '"' + reply.replace('"', '""') + '"')
+_CELLS = _Format(_find_cell, _cell)
 _JSON = _Format(_find_string, lambda reply: json.dumps(reply, ensure_ascii=False))
 _FORMATS = {**dict.fromkeys((".csv", ".tsv", ".tab"), _CELLS), **dict.fromkeys((".json", ".jsonl", ".ndjson"), _JSON)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from eliza.library import open_script
 from eliza.notation.reader import read
 from eliza.script.faults import Fault, ScriptError
+from eliza.script.note import file_of
 from eliza.workbench.lint import lint
 
 
@@ -34,10 +35,11 @@ def check(name: str, encoding: str | None = None) -> Report:
     script, errors, warnings = read(file.text, file.read_list)
     warnings += [_placed(notice, name) for notice in notices]
     if script:
-        faulty = {fault.line for fault in (*errors, *warnings)}  # what was read there is a guess
-        warnings += [fault for fault in lint(script, file.text) if fault.line not in faulty]
+        faulty = {(file_of(fault.line), fault.line) for fault in (*errors, *warnings)}  # what was read there is a guess
+        found = lint(script, file.text, file.read_list)
+        warnings += [fault for fault in found if (file_of(fault.line), fault.line) not in faulty]
     findings = [Finding(fault, "error") for fault in errors] + [Finding(fault, "warning") for fault in warnings]
-    return Report(name, file.text, sorted(findings))
+    return Report(name, file.text, sorted(findings, key=lambda each: (file_of(each.fault.line), each)))
 
 
 def _placed(message: str, name: str) -> Fault:

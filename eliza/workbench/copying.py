@@ -10,7 +10,7 @@ from eliza.script.model import Script
 
 
 def standalone(script: Script) -> str:
-    """The script with its word lists inside, laid out as `eliza fmt` would leave it."""
+    """The script with the files that it includes inside, laid out as `eliza fmt` would leave it."""
     return format_script(parse(format_script(script)))
 
 
@@ -18,7 +18,7 @@ def copy_of(name: str, encoding: str | None, warn: Warn) -> str:
     """The text for a copy of a script: its own, unless it includes files or is in Hayden's format."""
     file = open_script(name, encoding=encoding, warn=warn)
     script = parse(file.text, str(file.path), read_list=file.read_list, warn=warn)
-    includes_files = any(not each.note.line for each in script.lists)
+    includes_files = script.files or any(not each.note.line for each in script.lists)
     return standalone(script) if includes_files or is_hayden(file.text) else file.text
 
 

@@ -1,16 +1,26 @@
 """Shows a fault as a compiler would: the place, the line, a caret and the fix."""
 
 import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 
+from eliza.errors import ElizaError
+from eliza.library import open_script
 from eliza.script.faults import Fault
+from eliza.script.note import file_of
 from eliza.terminal import printable
+from eliza.workbench.parts import path_of
 
 _SHOWN_BEFORE, _SHOWN_AFTER = 70, 50  # characters of a long line, on each side of the caret
 
 
-def render(fault: Fault, name: str, source: str, severity: str = "error") -> str:
-    """The fault on a few lines that are safe for a terminal. `name` and `source` are those of its script."""
+def render(fault: Fault, name: str, source: str, severity: str = "error", *, encoding: str | None = None) -> str:
+    """The fault on a few lines that are safe for a terminal. `name` and `source` are those of its script's own file."""
+    if part := file_of(fault.line):
+        source = ""
+        with suppress(ElizaError):
+            source = open_script(name, encoding=encoding).read_list(part)
+        name = path_of(name, part)
     place = f"{name}:{fault.line}:{fault.column}" if fault.line else name
     lines = [f"{place}: {severity}: {fault.message}" if place else f"{severity}: {fault.message}"]
     margin = " " * (len(str(fault.line)) + 2)

@@ -9,6 +9,7 @@ from eliza.engine.trace import Source, Trace
 from eliza.files import normalise
 from eliza.notation.printer import format_node
 from eliza.script.model import Script
+from eliza.script.note import file_of
 from eliza.script.rules import Link, Rule
 
 
@@ -39,7 +40,8 @@ class Replay:
             self._replay(transcript)
         targets = dict(self._targets())
         self.rules = len(targets)
-        self.unreached = sorted(target for name, target in targets.items() if name not in self._reached)
+        unreached = (target for name, target in targets.items() if name not in self._reached)
+        self.unreached = sorted(unreached, key=lambda target: (file_of(target.line), target))
 
     def _replay(self, transcript: Transcript) -> None:
         conversation = Conversation(self._script)

@@ -50,7 +50,7 @@ def test_a_pipe_gets_one_line_and_json_keeps_the_break(cli, bot):
     _, booked, offered = map(json.loads, done.stdout.splitlines())
     assert booked == {
         "reply": "Booked.\nThanks, Al.",
-        "source": {"kind": "keyword", "keyword": "book", "rule": 3, "action": 0, "line": 8},
+        "source": {"kind": "keyword", "keyword": "book", "rule": 3, "action": 0, "line": 8, "file": ""},
         "slots": {"name": "Al"},
         "events": ["book"],
         "offers": [],

@@ -75,6 +75,21 @@ def test_a_named_script_is_edited_as_a_copy_with_its_lists(terminal, editor, tmp
     assert (tmp_path / "my-pet.eliza").read_text() == "taken"
 
 
+def test_edit_opens_the_included_file_that_holds_the_rule_or_the_fault(bot, terminal, editor, tmp_path):
+    bot.write_text(bot.read_text() + '(@include "parts/pets.eliza")')
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/pets.eliza").write_text("; Pets\n(dog ((0) (Woof.)))\n(pup (=dog))")
+    chat = terminal(bot.name, EDITOR=editor("=dog", "=dgo"))
+    chat.type("dog")
+    assert "DOG (line 2 of parts/pets.eliza)" in chat.type("/why dog")
+    shown = chat.type("/edit")
+    assert "opened pets.eliza at (dog" in shown
+    assert "parts/pets.eliza:3:6: error: dgo is not a keyword\n  3 | (pup (=dgo))" in shown
+    editor("(=dgo)", "((0) (Yap.))")
+    assert "opened pets.eliza at (pup" in chat.type("/edit")
+    assert chat.type("pup") == "Yap."
+
+
 def test_without_an_editor_nothing_is_copied(terminal, tmp_path):
     chat = terminal("blank", EDITOR="no-such-editor")
     assert "no-such-editor was not found" in chat.type("EDIT")

@@ -61,8 +61,8 @@ def fuzz(data):
         return
     assert eliza.parse(eliza.format_script(script)) == script
     if not is_hayden(text):
-        tidy = formatted(ScriptFile(Path("fuzzed"), text, read_list))
-        assert formatted(ScriptFile(Path("fuzzed"), tidy, read_list)) == tidy
+        tidy = formatted(ScriptFile(Path("fuzzed"), text, read_list))[0].new
+        assert formatted(ScriptFile(Path("fuzzed"), tidy, read_list))[0].new == tidy
     conversation = eliza.Conversation(script)
     for line in ("a b", "b e, c a d", "xd g j a", "q", "", text[-30:]):
         conversation.reply(line)

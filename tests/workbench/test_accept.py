@@ -29,6 +29,7 @@ def bot(save):
             '\ufeffuser;reply;note\nx;Same.;a\na;"Old; ""so""";b\nb;b;b\n',
             '\ufeffuser;reply;note\nx;Same.;a\na;"Say ""a"", é.";b\nb;"One\ntwo";b\n',
         ),
+        ("turned.csv", "reply,user\n?,b\n?,x\n", 'reply,user\n"One\ntwo",b\n"Same.",x\n'),
         (
             "talk.json",
             '[{"role": "user", "content": "b"},\n {"role": "assistant", "content": "caf\\u00e9"}]',

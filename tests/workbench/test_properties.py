@@ -221,7 +221,9 @@ def comments(text):
 
 
 def fmt(text):
-    return formatted(ScriptFile(Path("generated.eliza"), text, lambda name: pytest.fail(f"{name} was looked for")))
+    return formatted(ScriptFile(Path("generated.eliza"), text, lambda name: pytest.fail(f"{name} was looked for")))[
+        0
+    ].new
 
 
 randoms = st.randoms(use_true_random=True)

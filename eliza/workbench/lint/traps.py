@@ -10,7 +10,7 @@ from eliza.notation.rules import head
 from eliza.notation.syntax import Form, Node, Syntax
 from eliza.script.faults import Fault, shown
 from eliza.script.model import Script
-from eliza.script.note import Noted
+from eliza.script.note import Noted, file_of
 from eliza.script.rules import NewKey, Pre, Remember, Rule, every_item
 from eliza.script.tokens import tokenise
 from eliza.workbench.lint.numbers import mistaken_parts
@@ -42,11 +42,11 @@ def traps(script: Script, supply: Supply, pointer: Pointer) -> Iterator[Fault]:
                 yield from _turns_taken(rule)
                 if name not in made:
                     yield from _turned_words(script, rule, {name, *sources[name]}, supply, pointer)
-    if pointer.source and not is_hayden(pointer.source):
-        if any(rule.when[1:] for rule in rules):
-            yield from _two_whens(Syntax(pointer.source).nodes)
+    if (source := pointer.texts[""]) and not is_hayden(source):
+        for part in {file_of(rule.note.line) for rule in rules if rule.when[1:]}:
+            yield from _two_whens(Syntax(pointer.texts.get(part, ""), part).nodes)
         if not script.settings.spelling.keeps_case:
-            yield from _lost_marks(as_written(pointer.source), pointer)
+            yield from _lost_marks(as_written(source, pointer.read_list), pointer)
 
 
 def _is_meant(*nodes: Noted) -> bool:
