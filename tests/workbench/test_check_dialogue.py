@@ -59,6 +59,7 @@ def short(value):
         ("(a (@cues (10 b (c (d e)))) ((0) (A)))", "a group needs * or /"),
         ("(a (@cues (10 b (@when f))) ((0) (A)))", "nothing sets the flag f"),
         ("(b (=a)) (a (@cues (10 (@said b))) ((0) (A)))", "b never gives a reply"),
+        ("(lost (@cues (10 b (@after lsot) (@said lsot))) ((0) (A)))", "it is no keyword did you mean lost?"),
         ("(a (@cues (6 Card) (5 card)) ((0) (A)))", "counts twice"),
         ("(a (@cues (10 c)) ((0) (A))) (b (@cues (10 c)) ((0) (B)))", "a on line 3 has the same cues"),
         ("(a 100 (@cues (10 c)) ((0) (A)))", "rank of a has no effect"),

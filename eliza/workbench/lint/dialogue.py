@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from eliza.script.faults import Fault, shown
 from eliza.script.model import Script
 from eliza.script.note import Note
-from eliza.script.rules import Choice, Fact, Template, every_item
+from eliza.script.rules import NONE, START, Choice, Fact, Template, every_item
 from eliza.workbench.lint.outline import every_rule, links_of, spoken
 from eliza.workbench.lint.supply import Supply
 from eliza.workbench.lint.wording import Pointer
@@ -23,7 +23,7 @@ def idle_dialogue(script: Script, supply: Supply, pointer: Pointer) -> Iterator[
     def silent(note: Note, names: Iterable[str]) -> Iterator[Fault]:
         for entry in filter(None, map(script.entry, names)):
             replies = (isinstance(action, Template) for rule in entry.rules for action in rule.actions)
-            if entry.is_keyword and not any(replies) and key(entry.word) not in ("NONE", "START"):
+            if entry.is_keyword and not any(replies) and key(entry.word) not in (NONE, START):
                 link = next(links_of(entry), None)
                 fix = "name the entry whose reply is given" + (f", such as {shown(link.target)}" if link else "")
                 yield pointer.fault(note, entry.word, f"{shown(entry.word)} never gives a reply of its own", fix)
@@ -39,7 +39,20 @@ def idle_dialogue(script: Script, supply: Supply, pointer: Pointer) -> Iterator[
         if flag := next((flag for flag in needed if key(flag) in barred), ""):
             message = f"this rule never fires: {shown(flag)} would have to be both set and not set"
             yield Fault.at(rule.note, message, "take it out of one of the guards")
-    for cue in (cue for entry in script.entries for cue in entry.cues):
-        for fact in cue.conditions:
-            if isinstance(fact, Fact) and fact.kind != "heard":
-                yield from (unset if fact.kind == "when" else silent)(cue.note, [str(fact.name)])
+    keywords = {key(entry.word): entry.word for entry in script.entries if entry.is_keyword}
+    facts = [
+        (it, cue) for entry in script.entries for cue in entry.cues for it in cue.conditions if isinstance(it, Fact)
+    ]
+    seen = {("entry", NONE), ("entry", START)}
+    for fact, cue in facts:  # an entry that was struck out may be named by hundreds of cues, so each name is told once
+        name, kind = str(fact.name), "entry" if fact.kind in ("after", "said") else fact.kind
+        if (kind, key(name)) in seen or kind == "heard":
+            continue
+        seen.add((kind, key(name)))
+        if kind == "when":
+            yield from unset(cue.note, [name])
+        elif key(name) in keywords:
+            yield from silent(cue.note, [name])
+        else:
+            fix = pointer.suggestion(name, keywords.values()) or "if it was struck out, they do no harm"
+            yield pointer.fault(cue.note, name, f"cues that name {shown(name)} are never found: it is no keyword", fix)
