@@ -167,9 +167,11 @@ def test_a_changed_script_is_taken_up_in_mid_talk_and_a_faulty_one_is_not(serve,
 
 
 def test_each_file_of_a_script_is_watched_even_one_that_is_missing(serve, tmp_path):
-    (tmp_path / "main.eliza").write_text(start := "(@settings) (Hi.) (NONE ((0) (One.)))")
-    server = serve("main.eliza")
-    (tmp_path / "main.eliza").write_text(start + '(a ((0 (/ pet)) (Two.))) (@words (@tag pet) (@include "pets.tsv" 1))')
+    (tmp_path / "main.eliza").write_text('(@settings) (Hi.) (@include "a.eliza") (NONE ((0) (No.)))')
+    (tmp_path / "a.eliza").write_text("(a ((0) (One.)))")
+    server = serve("main.eliza", "--classroom")
+    assert "(One.)" in server.http.get("api/classroom/scripts/main").json()["script"]
+    (tmp_path / "a.eliza").write_text('(a ((0 (/ pet)) (Two.))) (@words (@tag pet) (@include "pets.tsv" 1))')
     server.wait_until_told("there is no file pets.tsv")
     assert server.say("a cat")["reply"] == "One."
     (tmp_path / "pets.tsv").write_text("cat\n")

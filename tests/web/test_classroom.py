@@ -60,7 +60,7 @@ def test_faults_have_lines_and_no_file_is_read(serve, tmp_path):
     (tmp_path / "words.tsv").write_text("private\n")
     turn = run(server, OLD.replace("YOUR 3", "YOUR 9"), "my hat")
     assert [(fault["severity"], fault["line"]) for fault in turn["faults"]] == [("error", 4)] and "reply" not in turn
-    for form in ('(@words (@tag x) (@include "words.tsv" 1))',):
+    for form in ('(@words (@tag x) (@include "words.tsv" 1))', '(@include "shop.eliza")'):
         turn = run(server, f"(@settings) (Hi.) (NONE ((0) (No.)))\n{form}", "private")
         assert "can read no file" in turn["faults"][0]["message"] and turn["faults"][0]["line"] == 2
     assert run(server, "")["faults"] and run(server, OLD, "hm", "damaged")["reply"] == "GO ON"
