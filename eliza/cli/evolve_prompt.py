@@ -35,8 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--model",
     metavar="NAME",
-    help="The scorer: a sentence-transformers or BLEURT name or folder, ngram, or exact.  "
-    "[default: all-MiniLM-L6-v2, or exact for an FAQ]",
+    help="The scorer: a sentence-transformers or BLEURT name or folder, ngram, or exact.  [default: all-MiniLM-L6-v2]",
 )
 @click.option("--weight", "weights", metavar="NAME=NUMBER", multiple=True, help="Of length, repetition or register.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Fixes the split and the search.")
@@ -120,7 +119,8 @@ def _summary(result: "PromptResult") -> Iterator[str]:
         yield f"For a reply, on {figures['data']['test']} held-out turns:"
     for name, own in figures["test"].items():
         cost = f"{1000 * own['seconds']:9.2f} ms {own['tokens_in'] + own['tokens_out']:6.0f} tokens"
-        yield f"  {name:7}{measure} {own['score']:7.4f}  fitness {own['fitness']:7.4f} {cost}"
+        right = "" if own["right"] is None else f"  right {own['right']:4.0%}"
+        yield f"  {name:7}{measure} {own['score']:7.4f}  fitness {own['fitness']:7.4f}{right}{cost}"
     if script and not script["is_fair"]:
         yield "The script may have learned those turns. For a fair comparison, give both runs the same --test."
     if figures["prompts"]["best"] == figures["prompts"]["start"]:
@@ -130,6 +130,8 @@ def _summary(result: "PromptResult") -> Iterator[str]:
             limits = " (95% interval {:+.4f} to {:+.4f})".format(*gain["interval"]) if gain["interval"] else ""
             yield f"Held-out gain in fitness: {gain['value']:+.4f}{limits}."
         yield VERDICTS[gain["verdict"]].replace("script", "prompt")
+    if not figures["data"]["quotable"]:
+        yield "No training turn could be an example: each is too long, or has a customer's details. See --allow."
     if missing := figures["missing_answers"]:
         yield f"The prompt lacks {len(missing)} of the sheet's answers, so the model cannot give them."
     yield f"Read the report: {result.folder / 'report.html'}"

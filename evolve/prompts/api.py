@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from eliza import Script
+from eliza.corpus import Transcript
 from eliza.files import Warn
 from evolve.errors import EvolveError
 from evolve.prompts.breeding import MESSAGES, TEXT, Breeding, Given, Sizes
@@ -15,7 +16,7 @@ from evolve.prompts.endpoint import Endpoint
 from evolve.prompts.local import Local
 from evolve.prompts.options import PromptOptions
 from evolve.prompts.parts import sheet_parts
-from evolve.prompts.prompt import FOR_A_SHEET, FOR_TRANSCRIPTS, Prompt, read_prompt
+from evolve.prompts.prompt import FOR_A_SHEET, FOR_TRANSCRIPTS, Prompt, parse_prompt, read_prompt
 from evolve.prompts.rival import rival_of
 from evolve.run.evolution import Run, Status
 from evolve.run.folder import CHECKPOINT, Json, held
@@ -56,9 +57,9 @@ def evolve_prompt(
     began, watch, warn, status = time.monotonic(), watch or _ignore, warn or _ignore, Status("evolving", 0.0)
     first, llm, rewriter = _start(start, options, warn), *_models(options)
     parts = _parts([transcripts_of(each, warn, faq=options.faq) for each in (transcripts, validation, test)], options)
-    scorer = choose_scorer(options.model or ("exact" if options.faq else None), None, ())
     digests = {part: digest_of(getattr(parts, part)) for part in PARTS}
     rival = None if script is None else rival_of(script, digests["test"], warn)
+    scorer = choose_scorer(options.model, rival.script.settings.language if rival else None, ())
     given = Given(first, parts, llm, rewriter, rival, options)
     identity = {
         "species": "prompt",
@@ -80,7 +81,7 @@ def evolve_prompt(
 
     def prepare(saved: Json | None) -> Breeding:
         warn(_notice(llm, rewriter, options))
-        run.began += sum(each.fetch() for each in (scorer, *dict.fromkeys((llm, rewriter))))
+        run.began += scorer.fetch() + sum(each.fetch() for each in {llm, rewriter})
         embed = Embeddings(scorer, lambda done: watch(Status("embedding", done)))
         with folder.reading(CHECKPOINT):
             sizes = Sizes(*map(int, saved["sizes"])) if saved else Sizes.within(options.calls)
@@ -102,19 +103,21 @@ def evolve_prompt(
         run = Run(folder, identity, options.of_the_run(), show, began)
         figures = (None if ledger.paid else run.finished()) or run.go(prepare)
         ledger.forget()
+        if rival and not figures["script"]:
+            warn("this run had finished without a script, so its report has none")
         return PromptResult(read_prompt(folder.path / TEXT), folder.path, figures)
 
 
 def _start(start: Prompt | Name | None, options: PromptOptions, warn: Warn) -> Prompt:
     if start is None:
         return FOR_A_SHEET if options.faq else FOR_TRANSCRIPTS
-    prompt = start if isinstance(start, Prompt) else read_prompt(Path(start), warn=warn)
+    prompt = parse_prompt(str(start)) if isinstance(start, Prompt) else read_prompt(Path(start), warn=warn)
     if options.max_examples is not None and len(prompt.examples) > options.max_examples:
         raise EvolveError(f"the starting prompt has {len(prompt.examples)} examples, more than --max-examples allows")
     return prompt
 
 
-def _parts(given: list[Any], options: PromptOptions) -> Split:
+def _parts(given: list[list[Transcript]], options: PromptOptions) -> Split:
     parts = (sheet_parts if options.faq else split)(given[0], options.seed, given[1], given[2])
     if not parts.validation:
         needed = "some answers need two phrasings" if options.faq else f"it takes {FEWEST_TO_SPLIT} conversations"

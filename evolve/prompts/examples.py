@@ -38,6 +38,7 @@ class Examples:
         turns = train[:MOST_TURNS]
         places = {example: at for at, turn in enumerate(turns) if (example := quotable(turn, privacy))}
         self.pool, own = list(places), list(places.values())
+        self.answers = 0 if privacy else len({reply for _, reply in self.pool})  # of a sheet, each of which needs one
         self._places = {example: at for at, example in enumerate(self.pool)}
         vectors = embed if isinstance(embed.scorer, SentenceEncoder) else CharacterNgrams().embed
         inputs, references = vectors([turn.user for turn in turns]), [turn.reference for turn in turns]

@@ -45,7 +45,7 @@ class Marks(NamedTuple):
 
     @property
     def fitness(self) -> Floats:
-        return self.score - np.sum(list(self.penalties.values()), axis=0)
+        return self.score - sum(self.penalties.values())
 
 
 Marker = Callable[[Sequence[Completion]], Marks]

@@ -1,6 +1,7 @@
 """A Hugging Face chat model, run on this machine. A prompt's tokens are computed once, for all the turns put to it."""
 
 import copy
+import inspect
 import time
 from collections.abc import Sequence
 from functools import cached_property
@@ -20,7 +21,7 @@ class Local:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._shared: tuple[list[int], Any] = [], None  # the last opening's tokens, and their keys and values
+        self._shared: tuple[list[int] | None, Any] = None, None  # the last opening's tokens, and their keys and values
 
     def fetch(self) -> float:
         return self._loaded[1]
@@ -45,25 +46,30 @@ class Local:
     def _generate(self, shared: list[int], rows: list[list[int]], most: int) -> list[Completion]:
         """The padding goes between the shared tokens and each row's own, so that all rows use one cache of those."""
         import torch
+        from transformers import DynamicCache
 
         (tokenizer, model), began = self._loaded[0], time.monotonic()
         ends = torch.tensor(model.generation_config.eos_token_id or tokenizer.eos_token_id).flatten().tolist()
         width, size = max(map(len, rows)), len(shared)
         ids = [shared + ends[:1] * (width - len(row)) + row[size:] for row in rows]
         mask = [[1] * size + [0] * (width - len(row)) + [1] * (len(row) - size) for row in rows]
+        name = (
+            "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
+        )  # it was renamed
         with torch.inference_mode():
             if shared != self._shared[0]:
-                opening = torch.tensor([shared], device=model.device)
-                self._shared = shared, model.base_model(opening, use_cache=True).past_key_values if shared else None
-            if (cache := copy.deepcopy(self._shared[1])) is not None:
-                cache.batch_repeat_interleave(len(rows))
+                self._shared = shared, DynamicCache()
+                if shared:
+                    model.base_model(torch.tensor([shared], device=model.device), **{name: self._shared[1]})
+            cache = copy.deepcopy(self._shared[1])
+            cache.batch_repeat_interleave(len(rows))
             written = model.generate(
                 torch.tensor(ids, device=model.device),
                 attention_mask=torch.tensor(mask, device=model.device),
-                past_key_values=cache,
                 max_new_tokens=most,
                 do_sample=False,
                 pad_token_id=ends[0],
+                **{name: cache},
             )[:, width:].tolist()
         seconds, completions = round((time.monotonic() - began) / len(rows), 4), []
         for row, new in zip(rows, written, strict=True):

@@ -26,7 +26,7 @@ class PromptOptions:
     max_tokens: int | None = None  # of a reply; None: enough for the references
     context: int = 2  # earlier exchanges sent with a turn
     faq: bool = False
-    model: str | None = None  # the scorer; None: the English default, or for an FAQ `exact`
+    model: str | None = None  # the scorer; None: the default for the script's language, or for English
     weights: PromptWeights = field(default_factory=PromptWeights)
     strategy: Strategy = _STRATEGY
     allow: tuple[str, ...] = ()

@@ -30,9 +30,10 @@ class Prompts:
         self.steps: list[Json] = []
 
     def fresh(self, rng: Generator) -> Prompt:
-        """The starting prompt, with at least half of the room for examples filled."""
+        """The starting prompt, with at least half of the room for examples filled, or enough for a sheet."""
         room = self._max_examples - len(self._start.examples)
-        examples = self._examples.added(self._start.examples, int(rng.integers((room + 1) // 2, room + 1)), rng)
+        fewest = min(room, max((room + 1) // 2, self._examples.answers))
+        examples = self._examples.added(self._start.examples, int(rng.integers(fewest, room + 1)), rng)
         return self._by("fresh examples", replace(self._start, examples=examples))
 
     def mutate(self, operator: str, parent: Member, rng: Generator) -> Prompt:
@@ -105,4 +106,4 @@ def _sentences_in(*texts: str) -> list[str]:
 
 
 def _one_of(choices: Sequence[str], rng: Generator) -> str:
-    return choices[rng.integers(len(choices))] if choices else ""
+    return choices[int(rng.integers(len(choices)))] if choices else ""

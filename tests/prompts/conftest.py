@@ -115,7 +115,13 @@ def run(server, sheet, tmp_path, monkeypatch):
     monkeypatch.setattr("evolve.report.chart", lambda *_: "")
 
     def go(out="out", transcripts=None, given=(), **flags):
-        flags = {"llm": "stand-in", "endpoint": server.url, "faq": transcripts is None, "calls": 120} | flags
+        flags = {
+            "llm": "stand-in",
+            "endpoint": server.url,
+            "faq": transcripts is None,
+            "calls": 120,
+            "model": "exact",
+        } | flags
         options = evolve.PromptOptions(**flags)
         return evolve.evolve_prompt(transcripts or sheet, tmp_path / out, options, warn=go.notes.append, **dict(given))
 

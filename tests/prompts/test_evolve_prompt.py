@@ -18,7 +18,9 @@ def is_rewriting(request):
 
 def test_the_command_evolves_a_prompt_and_stores_no_key(cli, server, sheet, tmp_path):
     arguments = ("evolve-prompt", sheet, "--faq", "--llm", "stand-in", "--endpoint", server.url, "--calls", 150)
-    done = cli(*arguments, "--out", "out", "--script", "blank", env={"OPENAI_API_KEY": "sk-stand-in"})
+    done = cli(
+        *arguments, "--out", "out", "--script", "blank", "--model", "ngram", env={"OPENAI_API_KEY": "sk-stand-in"}
+    )
     assert done.returncode == 0, done.stderr
     assert f"will be sent to {server.url}" in done.stderr
     assert "The gain is significant." in done.stdout
