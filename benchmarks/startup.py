@@ -25,7 +25,7 @@ def main() -> None:
     rounds = [{name: elapsed(command) for name, command in commands.items()} for _ in range(15)]
     best = {name: min(each[name] for each in rounds) for name in commands}
     for name, seconds in best.items():
-        show(name, f"{seconds * 1e3:.0f} ms", seconds / best["python -c pass"], most=20 * (name != "python -c pass"))
+        show(name, f"{seconds * 1e3:.0f} ms", seconds / best["python -c pass"], most=15 * (name != "python -c pass"))
 
 
 if __name__ == "__main__":

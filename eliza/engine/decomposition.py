@@ -24,10 +24,10 @@ class Decomposition:
     gives the shortest first `0`, then the shortest second, and never spoils a match: so no choice is ever undone.
     """
 
-    __slots__ = ("_ends", "_head", "_is_fixed", "_middle", "_spans", "_width", "needs")
+    __slots__ = ("_ends", "_head", "_is_fixed", "_middle", "_spans", "_takes_all", "_width", "needs")
 
     def __init__(self, pattern: Pattern, settings: Settings) -> None:
-        widths = [0]
+        self._takes_all, widths = pattern == (0,), [0]
         tests: list[_Tests] = [[]]
         self._spans = []  # where each part starts and ends: a segment's number, and a distance from its start
         for element in pattern:
@@ -48,6 +48,8 @@ class Decomposition:
         self.needs = next((test for own in reversed(tests) for _, test in reversed(own)), frozenset([ANY_TEXT]))
 
     def match(self, text: Text) -> Parts | None:
+        if self._takes_all:
+            return [text]
         spare = len(text) - self._width  # words that the `0`s must take
         if spare < 0 or (spare and self._is_fixed):
             return None

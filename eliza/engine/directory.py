@@ -63,7 +63,7 @@ _HASHED = 60  # characters of a word
 
 def _bucket(key: str, bits: int) -> int:
     """The 1965 source hashes a word's first cell. In a large script many words start alike, so all cells count."""
-    data = key[:_HASHED].encode(errors="replace")
+    data = key[:_HASHED].encode("utf-8", "replace")
     datum = cell(data[:6])
     if bits > BITS:
         for start in range(6, len(data), 6):

@@ -77,10 +77,10 @@ class Interpreter:
         return keyword
 
     def first_match(self, keyword: Keyword) -> Match | None:
-        marks = marks_of(self.text)
+        marks = marks_of(self.text) if len(keyword.rules) > 2 else None  # with which most fail at a glance
         for rule in keyword.rules:
             pattern = rule.decomposition
-            if not pattern.needs.isdisjoint(marks) and (parts := pattern.match(self.text)) is not None:
+            if not (marks and pattern.needs.isdisjoint(marks)) and (parts := pattern.match(self.text)) is not None:
                 return self.rotate(rule, parts), parts
         return None
 

@@ -1,6 +1,7 @@
 """An entry's rules, made ready to run when it is first taken off the keystack."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from eliza.engine.decomposition import Decomposition
 from eliza.engine.directory import Directory
@@ -15,12 +16,17 @@ NONE_KEY = "\0none"  # which no word can be
 class Transformation:
     """A rule, and where it stands. A conversation keeps its cursor under `name`."""
 
-    __slots__ = ("actions", "decomposition", "name", "rule", "sources")
-
     def __init__(self, rule: Rule, settings: Settings, kind: Kind, word: str, index: int) -> None:
-        self.rule, self.actions, self.decomposition = rule, rule.actions, Decomposition(rule.pattern, settings)
+        self.rule, self.actions, self._settings, self._source = rule, rule.actions, settings, (kind, word, index)
         self.name = f"{kind} {index} {settings.key(word)}".rstrip()
-        self.sources = [Source(kind, word, index, at, action.note.line) for at, action in enumerate(rule.actions)]
+
+    @cached_property
+    def decomposition(self) -> Decomposition:
+        return Decomposition(self.rule.pattern, self._settings)
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return [Source(*self._source, at, action.note.line) for at, action in enumerate(self.actions)]
 
 
 class Keyword:

@@ -19,7 +19,8 @@ def reassemble(template: Template, parts: Parts) -> str:
 
 def copied(words: Text) -> str:
     """A script's word may hold a space where it had a quotation mark. Copying it cuts it there, as Hay's does."""
-    return " ".join(filter(None, "".join([word.token for word in words]).split(" ")))
+    text = "".join([word.token for word in words]).strip(" ")
+    return " ".join(filter(None, text.split(" "))) if "  " in text else text
 
 
 def new_text(template: Template, parts: Parts, dictionary: Dictionary) -> list[Word]:

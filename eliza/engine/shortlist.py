@@ -58,10 +58,13 @@ class Shortlist:
             self._rules[bit.bit_length()] = (rule, rule.rule.is_guarded, has_phrases)
             self._flags |= bit
             bit <<= 1
+        self._all = list(self._rules.values())[::-1]
         self._tested = [frozenset(bits) for bits in (self._anywhere, self._opening, self._closing)]
 
     def of(self, outlines: Sequence[Outline]) -> list[tuple[Transformation, bool, bool]]:
         """The rules that may match one of these texts, in order, each with whether it is guarded and has phrases."""
+        if not self._anywhere and not self._opening and not self._closing:
+            return self._all
         bits, (anywhere, opening, closing) = 0, self._tested
         for text in outlines:
             for mark in anywhere & text.marks:

@@ -41,7 +41,8 @@ def marks_for(element: Element, settings: Settings) -> Marks:
         return frozenset((ANY_WORD if isinstance(element, int) else AT_EDGE,))
     if element.mark == "/":
         return frozenset([tag_mark(settings.key(str(tag))) for tag in element.words])
-    return frozenset().union(*[marks_for(word, settings) for word in element.words if element.mark == "*"])
+    words = element.words if element.mark == "*" else ()
+    return frozenset([settings.key(it) if isinstance(it, str) else min(marks_for(it, settings)) for it in words])
 
 
 class Word:
