@@ -20,6 +20,7 @@ HEADERS = _DATA_HEADERS | {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
 }
+_IDLE_SECONDS = 75  # longer than a proxy keeps a connection, so that none is closed just as it is used again
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".json": "application/json"}
 
@@ -113,7 +114,9 @@ def run(app: ASGIApp, listener: socket.socket, before_shutdown: Callable[[], Non
             before_shutdown()
             await super().shutdown(sockets)
 
-    config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=3)
+    config = uvicorn.Config(
+        app, log_level="warning", server_header=False, timeout_graceful_shutdown=3, timeout_keep_alive=_IDLE_SECONDS
+    )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         Server(config).run([listener])
