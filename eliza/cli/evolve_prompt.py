@@ -122,7 +122,7 @@ def _summary(result: "PromptResult") -> Iterator[str]:
         right = "" if own["right"] is None else f"  right {own['right']:4.0%}"
         yield f"  {name:7}{measure} {own['score']:7.4f}  fitness {own['fitness']:7.4f}{right}{cost}"
     if script and not script["is_fair"]:
-        yield "The script may have learned those turns. For a fair comparison, give both runs the same --test."
+        yield "If the script was evolved, it may have learned those turns: give both runs the same --test."
     if figures["prompts"]["best"] == figures["prompts"]["start"]:
         yield "No prompt did better than the starting one."
     else:

@@ -21,7 +21,13 @@ TASKS = {
     "loosen": "Make this instruction less strict",
     "format": "Change this instruction on the length and form of a reply",
 }
-_ROLE = Message("system", "You edit the prompts of chatbots. You answer with one sentence: an order to the chatbot.")
+_QUESTION = 'Poor replies:\n{}\n\n{}, to get the wanted replies: "{}"'
+_SAMPLE = "User: Is it far?\nChatbot: That depends.\nWanted: Two miles."
+_OPENING = (  # the worked example keeps a small model to one sentence
+    Message("system", "You edit the prompts of chatbots. You answer with one new sentence, and nothing else."),
+    Message("user", _QUESTION.format(_SAMPLE, TASKS["tighten"], "Be helpful.")),
+    Message("assistant", "Be helpful, and always give exact figures."),
+)
 _PROBES, _TRIED, _SHOWN = 12, 3, 2  # training turns: in all, put to the parent for one rewrite, and shown
 _WORDS = range(3, 61)  # of a usable sentence
 _MAX_TOKENS = 80
@@ -43,12 +49,8 @@ class Rewriter:
             f"User: {self._shown(turn.user)}\nChatbot: {self._shown(reply.text)}\nWanted: {self._shown(turn.reference)}"
             for turn, reply in failures
         )
-        question = (
-            f"A chatbot gave these poor replies.\n\n{shown}\n\n"
-            f"{TASKS[task]}, so that its replies become more like the wanted ones. Write only the new sentence.\n\n"
-            f"Sentence: {sentence or 'Reply in plain text.'}"
-        )
-        request = Request((_ROLE,), (Message("user", question),), max(_MAX_TOKENS, self._speaker.max_tokens))
+        question = _QUESTION.format(shown, TASKS[task], sentence or "Reply in plain text.")
+        request = Request(_OPENING, (Message("user", question),), max(_MAX_TOKENS, self._speaker.max_tokens))
         (answer,) = self._speaker.ledger.ask(self._model, [request], "rewriting")
         self._speaker.ledger.tell_faults(self._model, [answer])
         new = _sentence_in(answer)
@@ -67,7 +69,7 @@ class Rewriter:
         said, texts = words(new), [text for turn in shown for text in (turn.user, turn.reference)]
         if len(said) not in _WORDS or _TALK.match(new) or GAP in new:
             return False
-        if any(" ".join(said) in " ".join(words(text)) for text in (str(prompt), *texts)):
+        if any(" ".join(said) in " ".join(words(text)) for text in (str(prompt), _OPENING[-1].content, *texts)):
             return False
         if not self._privacy:
             return True

@@ -24,7 +24,7 @@ def test_the_command_evolves_a_prompt_and_stores_no_key(cli, server, sheet, tmp_
     assert done.returncode == 0, done.stderr
     assert f"will be sent to {server.url}" in done.stderr
     assert "The gain is significant." in done.stdout
-    assert "The script may have learned those turns" in done.stdout
+    assert "it may have learned those turns" in done.stdout
     assert f"Spent: {len(server.answered)} calls" in done.stdout
     assert server.keys == {"Bearer sk-stand-in"}
     files = {each.name: each.read_text() for each in (tmp_path / "out").iterdir()}
