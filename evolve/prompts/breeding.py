@@ -224,5 +224,5 @@ def _room_for(train: Sequence[Turn], faq: bool) -> int:
 
 
 def _changes(before: str, after: str) -> list[str]:
-    """Each line, after "+ ", "- " or two spaces."""
-    return [line for line in ndiff(before.splitlines(), after.splitlines()) if line[0] != "?"]
+    """Each line that has text, after "+ ", "- " or two spaces."""
+    return [line for line in ndiff(before.splitlines(), after.splitlines()) if line[0] != "?" and line[2:]]
