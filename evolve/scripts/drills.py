@@ -11,15 +11,24 @@ from evolve.scoring.scorers import unit
 from evolve.scripts.lexicon import Lexicon
 from evolve.scripts.signs import Line
 
-# The chances that a word is left out, is one that nothing knows, gets another ending, is followed by any other word,
-# or gives way to one that means much the same.
-_CHANGES = np.cumsum([0.12, 0.05, 0.1, 0.08, 0.2])
+# The chances that a word is left out, gives way to one off the subject, gets another ending, is followed by any other
+# word, or gives way to one that means much the same. Each line takes them at a strength of its own.
+_CHANGES, _STRENGTHS = np.cumsum([0.12, 0.1, 0.08, 0.1, 0.15]), (0.3, 1.8)
 _NEIGHBOURS, _NEARNESS = 60, 0.12
 _UNKNOWN = "0" * 50
 
 
+def nonsense(lexicon: Lexicon | None, count: int, rng: Generator) -> list[Line]:
+    """Lines of four words drawn at random. Without them, the small weights lent to strange words add up to an answer."""
+    if lexicon is None:
+        return []
+    chances = lexicon.frequencies.astype(float)
+    return [tuple(line) for line in rng.choice(lexicon.words, (count, 4), p=chances / chances.sum()).tolist()]
+
+
 def varied(lines: Sequence[Line], lexicon: Lexicon | None, rng: Generator) -> list[Line]:
     every = list(chain(*lines))
+    strange = [*chain(*nonsense(lexicon, 2_000, rng))] or [_UNKNOWN]
     places = {word: place for place, word in enumerate(lexicon.words)} if lexicon else {}
     directions = unit(lexicon.vectors) if lexicon else None
 
@@ -37,7 +46,7 @@ def varied(lines: Sequence[Line], lexicon: Lexicon | None, rng: Generator) -> li
             case 0:
                 return ()
             case 1:
-                return (_UNKNOWN,)
+                return (strange[int(draw * len(strange))],)
             case 2 if len(word) > 3:
                 return (word[: max(4, len(word) - int(3 * draw))] + "0",)
             case 3:
@@ -46,7 +55,7 @@ def varied(lines: Sequence[Line], lexicon: Lexicon | None, rng: Generator) -> li
                 return (neighbours(word)[int(draw * len(neighbours(word)))],)
         return (word,)
 
-    fates = zip(
-        np.searchsorted(_CHANGES, rng.random(len(every))).tolist(), rng.random(len(every)).tolist(), strict=True
-    )
+    strengths = np.repeat(rng.uniform(*_STRENGTHS, len(lines)), [len(line) for line in lines])
+    changes = np.searchsorted(_CHANGES, rng.random(len(every)) / strengths)
+    fates = zip(changes.tolist(), rng.random(len(every)).tolist(), strict=True)
     return [tuple(each for word in line for each in changed(word, *next(fates))) for line in lines]

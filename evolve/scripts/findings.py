@@ -165,7 +165,7 @@ class Findings:
         return Played(heard, judge.assess(script, heard, learned))
 
     def _tried(self, turns: Turns, policy: Policy) -> list[Trial]:
-        return self.trials(turns, replay(compiled(policy, self.training.frame), turns.dialogues))
+        return self.trials(turns, replay(compiled(policy, self.training.frame), turns.dialogues, traced=False))
 
     def _answers(self, policy: Policy) -> list[Json]:
         frame, edits = self.training.frame, self.edited.edits

@@ -1,24 +1,27 @@
-"""The local step: gives one answer the few cues, and whole weights, with which it best copies the teacher."""
+"""The local step: gives one answer the few cues, and whole weights, with which the policy best copies the teacher.
 
-from collections.abc import Sequence
+Totals are read as odds, and the loss is the cross-entropy between the teacher's choice and the policy's. So only an
+answer's lead matters, and only at the turns where it is in doubt. Each step is Newton's, with the other answers fixed.
+"""
+
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, hstack
 
 from evolve.scoring.fitness import Floats
 from evolve.scoring.scorers import Vectors
-from evolve.scripts.policy import Section
+from evolve.scripts.policy import Policy, Section
 from evolve.scripts.signs import history
 from evolve.scripts.table import FREE, Table
 from evolve.scripts.teacher import Mask
 from evolve.text.turns import Indices
 
-_CONTENDS = 0.5  # an answer's total matters where it is this share of the best total, or of what is needed
-_TRUST = 1.0  # the teacher's own weight for a sign counts as so many turns
-_CHEAPEST = 0.3  # what a cue must save, in squared shares of the total needed
+_TRUST = 1.0  # the teacher's own weight for a sign counts as so many doubtful turns
+_CHEAPEST = 0.05  # the loss that a cue must save
+_SETTLED = 0.01  # a turn with less doubt than this is left out of a step
 
 
 @dataclass(frozen=True)
@@ -27,83 +30,111 @@ class Goals:
 
     totals: Vectors  # turns by answers
     weights: Vectors  # signs by answers
+    sharpness: float  # the log-odds that a lead of one such share gives
+
+    def odds(self, totals: Vectors) -> Floats:
+        """Of answers with these totals, against giving none."""
+        return np.exp(np.clip(self.sharpness * (totals - 1), -30, 30), dtype=float)
 
     @cached_property
-    def bar(self) -> Vectors:
-        return np.asarray(_CONTENDS * np.maximum(self.totals.max(axis=1), 1), np.float32)
+    def chances(self) -> Vectors:
+        """Turns by answers, with a last column for none."""
+        odds = np.column_stack([self.odds(self.totals), np.ones(len(self.totals))])
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
+
+
+class _Step(NamedTuple):
+    """A least-squares problem that stands for the loss near some weights."""
+
+    found: csr_array
+    targets: Floats
+    errors: Floats
 
 
 class Fitter:
-    """Fits on the talks as they go when `chosen` are the replies. `emphasis` is how much each turn counts."""
+    """Changes a policy answer by answer, on the talks as they go when `chosen` are the replies.
 
-    def __init__(self, table: Table, goals: Goals, chosen: Indices, emphasis: Vectors | None = None) -> None:
-        self._table, self._goals = table, goals
-        self._root = np.ones(len(chosen), np.float32) if emphasis is None else np.sqrt(emphasis)
+    With no policy, the other answers are the teacher's. Only the turns in `sample` count.
+    """
+
+    def __init__(
+        self, table: Table, goals: Goals, policy: Policy | None, chosen: Indices, sample: Mask | None = None
+    ) -> None:
+        self._table, self._goals, self._sample = table, goals, True if sample is None else sample
         facts = history(np.where(table.told == FREE, chosen, table.told), table.depth, len(table.answers))
-        scale = diags_array((self._root / table.needed).astype(np.float32))
-        self._found: csr_array = (scale @ hstack([table.found, facts], format="csr")).tocsr()
-        self._trust = _TRUST / float(table.needed.mean()) ** 2
+        shares = diags_array((1 / table.needed).astype(np.float32))
+        self._found: csr_array = (shares @ hstack([table.found, facts], format="csr")).tocsr()
+        self._by_sign, self._trust = self._found.tocsc(), _TRUST / float(table.needed.mean()) ** 2
+        self._odds = np.asfortranarray(goals.odds(goals.totals) * (policy is None))
+        self._all = 1 + self._odds.sum(axis=1)
+        for section in policy or ():
+            self._adopt(section)
 
     def refitted(self, section: Section, count: int, among: Mask | None = None, rounds: int = 1) -> Section:
         """The answer with at most `count` cues, from its own and the most promising others `among` the signs."""
         place, (columns, weights) = self._table.places[section.answer.name], self._unpacked(section)
-        prior, turns = self._goals.weights[:, place], self._goals.totals[:, place] > self._goals.bar
+        prior = self._goals.weights[:, place]
         for _ in range(rounds):
-            turns, found, errors, targets = self._errors(place, columns, weights, turns)
-            promise = (errors @ found + self._trust * prior) ** 2 / (found.power(2).sum(axis=0) + self._trust)
+            step = self._step(place, columns, weights)
+            promise = (step.errors @ step.found + self._trust * prior) ** 2
+            promise *= ((prior != 0) & (True if among is None else among)) / (step.found.power(2).sum(0) + self._trust)
             promise[columns] = 0
-            promise *= (prior != 0) & (True if among is None else among)
-            new = np.argsort(-promise, kind="stable")[: 20 + count // 2]
-            columns = np.concatenate([columns, new[promise[new] > _CHEAPEST / 2]])
-            weights = self._solved(found, targets, columns, place, len(columns))[0]
-            turns, found, errors, targets = self._errors(place, columns, weights, turns)
-            weights = self._solved(found, targets, columns, place, count)[0].round()
+            new = np.flatnonzero(promise > _CHEAPEST / 2)
+            columns = np.concatenate([columns, new[np.argsort(-promise[new], kind="stable")[: 20 + count // 2]]])
+            weights = self._solved(step, columns, place, count)[0]
             columns, weights = columns[weights != 0], weights[weights != 0]
+        weights = self._solved(self._step(place, columns, weights), columns, place, len(columns))[0].round()
         cues = sorted(zip(columns.tolist(), weights.tolist(), strict=True), key=lambda cue: (-cue[1], cue[0]))
-        return Section(section.answer, tuple((self._table.every_sign[at], int(weight)) for at, weight in cues))
+        signs = self._table.every_sign
+        return self._adopt(Section(section.answer, tuple((signs[at], int(weight)) for at, weight in cues if weight)))
 
     def worths(self, section: Section) -> list[float]:
         """What it would cost to lose each of an answer's cues, if they went one by one, the least missed first."""
         place, (columns, weights) = self._table.places[section.answer.name], self._unpacked(section)
-        _, found, _, targets = self._errors(place, columns, weights, self._goals.totals[:, place] > self._goals.bar)
-        return list(np.maximum.accumulate(self._solved(found, targets, columns, place, 0)[1]))
+        return list(np.maximum.accumulate(self._solved(self._step(place, columns, weights), columns, place, 0)[1]))
 
     def _unpacked(self, section: Section) -> tuple[Indices, Floats]:
         columns = np.array([self._table.columns[sign] for sign, _ in section.cues], np.intp)
         return columns, np.array([weight for _, weight in section.cues], float)
 
-    def _errors(
-        self, place: int, columns: Indices, weights: Floats, turns: Mask
-    ) -> tuple[Mask, csr_array, Vectors, Vectors]:
-        """The turns that matter (these, and any at which the answer wrongly contends), their signs, errors and goals."""
-        every = np.zeros(self._found.shape[1], np.float32)
-        every[columns] = weights
-        totals, bar = self._found @ every, self._goals.bar * self._root
-        turns = (turns | (totals > bar)) & self._table.able[:, place]
-        targets = np.maximum(
-            self._goals.totals[turns, place] * self._root[turns], np.minimum(totals[turns], bar[turns] / 2)
-        )
-        return turns, self._found[turns], targets - totals[turns], targets
+    def _adopt(self, section: Section) -> Section:
+        place, (columns, weights) = self._table.places[section.answer.name], self._unpacked(section)
+        odds = self._goals.odds(self._by_sign[:, columns] @ weights) * self._table.able[:, place] * bool(section.cues)
+        self._all = np.maximum(self._all - self._odds[:, place], 1) + odds
+        self._odds[:, place] = odds
+        return section
 
-    def _solved(
-        self, found: csr_array, targets: Vectors, columns: Indices, place: int, count: int
-    ) -> tuple[Floats, Sequence[float]]:
-        block = found[:, columns].toarray()
+    def _step(self, place: int, columns: Indices, weights: Floats) -> _Step:
+        """An answer that has no cues yet starts from the teacher's totals."""
+        goals, own = self._goals, self._by_sign[:, columns] @ weights
+        totals, wanted = own if len(columns) else goals.totals[:, place], goals.chances[:, place]
+        odds = goals.odds(totals)
+        chances = odds / (odds + np.maximum(self._all - self._odds[:, place], 1))
+        doubt = chances * (1 - chances) + np.abs(wanted - chances) / 2  # the second term keeps the step short
+        turns = np.flatnonzero((doubt > _SETTLED) & self._table.able[:, place] & self._sample)
+        roots = goals.sharpness * np.sqrt(doubt[turns])
+        targets = totals[turns] * roots + (wanted - chances)[turns] * goals.sharpness / roots
+        found = (diags_array(roots.astype(np.float32)) @ self._found[turns]).tocsr()
+        return _Step(found, targets, targets - own[turns] * roots)
+
+    def _solved(self, step: _Step, columns: Indices, place: int, count: int) -> tuple[Floats, list[float]]:
+        block = step.found[:, columns].toarray()
         gram = (block.T @ block).astype(float) + self._trust * np.eye(len(columns))
-        return _pruned(gram, targets @ block + self._trust * self._goals.weights[columns, place], count)
+        return _pruned(gram, step.targets @ block + self._trust * self._goals.weights[columns, place], count)
 
 
-def _pruned(gram: NDArray[np.float64], moments: Vectors, count: int) -> tuple[Floats, list[float]]:
+def _pruned(gram: Floats, moments: Floats, count: int) -> tuple[Floats, list[float]]:
     """Least squares with at most `count` weights, and what each removal cost (Hassibi and Stork's brain surgeon)."""
     inverse = np.linalg.inv(gram)
-    weights, kept, costs = inverse @ moments, np.ones(len(gram), bool), list[float]()
-    while count < len(gram) and kept.any():
-        worth = np.where(kept, weights**2 / np.maximum(inverse.diagonal(), 1e-9), np.inf)
+    weights, spread, costs = inverse @ moments, inverse.diagonal().copy(), list[float]()
+    kept, removed = np.ones(len(gram), bool), np.zeros_like(gram)  # the inverse is now less removed.T @ removed
+    for done in range(len(gram)):
+        worth = np.where(kept, weights**2 / np.maximum(spread, 1e-9), np.inf)
         least = int(worth.argmin())
-        if kept.sum() <= count and worth[least] >= _CHEAPEST:
+        if len(gram) - done <= count and worth[least] >= _CHEAPEST:
             break
-        share = inverse[least] / inverse[least, least]
-        weights, kept[least] = weights - weights[least] * share, False
-        inverse -= np.outer(inverse[least], share)
+        row = inverse[least] - removed[:done, least] @ removed[:done]
+        removed[done], kept[least] = row / np.sqrt(row[least]), False
+        weights, spread = weights - weights[least] * row / row[least], spread - removed[done] ** 2
         costs.append(float(worth[least]))
     return weights * kept, costs

@@ -28,7 +28,7 @@ class Judge:
     entries: Mapping[str, str] | None = None
 
     def hear(self, script: Script) -> list[Heard]:
-        return replay(script, self.turns.dialogues)
+        return replay(script, self.turns.dialogues, traced=self.weights.broken_echo > 0)
 
     def assess(self, script: Script, heard: Sequence[Heard], learned: Sequence[str] = ()) -> Assessment:
         """`learned` names the entries that evolution added."""

@@ -14,12 +14,15 @@ class Heard(NamedTuple):
     total: int | None  # of its cues, if it is a cued entry
 
 
-def replay(script: Script, dialogues: Iterable[Sequence[str]]) -> list[Heard]:
-    """The reply to every input, each dialogue in a conversation of its own."""
+def replay(script: Script, dialogues: Iterable[Sequence[str]], *, traced: bool = True) -> list[Heard]:
+    """The reply to every input, each dialogue in a conversation of its own. Echoes and totals need the slower trace."""
     heard = []
     for dialogue in dialogues:
         conversation = Conversation(script)
-        heard += [_heard(conversation.trace(text)) for text in dialogue]
+        for text in dialogue:
+            trace = conversation.trace(text) if traced else Trace(text, conversation.reply(text))
+            trace.source = conversation.source or trace.source
+            heard.append(_heard(trace))
     return heard
 
 

@@ -117,4 +117,4 @@ def history(given: Indices, depth: Indices, count: int) -> csr_array:
         rows = np.flatnonzero(depth == place)
         facts[rows, 1] = facts[rows - 1, 1]
         facts[rows, :, given[rows - 1]] = True
-    return csr_array(facts[:, :, :count].reshape(len(given), -1), dtype=np.float32)
+    return csr_array(facts[:, :, :count].reshape(len(given), 2 * count), dtype=np.float32)

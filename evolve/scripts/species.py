@@ -1,6 +1,6 @@
 """Policies, as the search sees them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from numpy.random import Generator
 from evolve.scoring.fitness import Penalties, Reply, Size, Weights
 from evolve.scoring.scorers import Vectors
 from evolve.scripts.fitting import Fitter, Goals
-from evolve.scripts.policy import ALWAYS, Policy, Section
+from evolve.scripts.policy import ALWAYS, Answer, Policy, Section
 from evolve.scripts.table import OWNERS, Table
 from evolve.scripts.teacher import Mask
 from evolve.search import Individual
@@ -52,59 +52,40 @@ class Policies:
 
     def direct(self, max_cues: int, larger: Policy | None = None, rounds: int = 2) -> Policy:
         """The direct fit, or a `larger` policy cut down. Every cue must earn one price, which the limit sets."""
-        policy, chosen = larger or (), self._taught
+        policy = larger or ()
         if larger is None:
-            fitter = Fitter(self.table, self.goals, chosen)
-            used = [self.table.answers[place] for place in np.unique(chosen[chosen != OWNERS])]
+            fitter = Fitter(self.table, self.goals, None, self._taught)
+            used = [self.table.answers[place] for place in np.unique(self._taught[self._taught != OWNERS])]
             policy = _tidy([fitter.refitted(Section(answer, ()), max_cues * 3 // 2, rounds=3) for answer in used])
         for _ in range(rounds):
-            fitter = Fitter(self.table, self.goals, self.table.play(self.table.sums_of(policy)))
-            worths = [fitter.worths(section) for section in policy]
-            ranked = sorted(
-                (-np.inf if at == 0 else -worth, -number)
-                for number, own in enumerate(worths)
-                for at, worth in enumerate(reversed(own))
-            )
-            counts = np.bincount([-number for _, number in ranked[: max_cues * len(policy)]], minlength=len(policy))
-            policy = _tidy(
-                [fitter.refitted(section, count) for section, count in zip(policy, counts.tolist(), strict=True)]
-            )
+            fitter = Fitter(self.table, self.goals, policy, self.table.play(self.table.sums_of(policy)))
+            counts = _shared_out([fitter.worths(section) for section in policy], max_cues * len(policy))
+            policy = _tidy([fitter.refitted(*each) for each in zip(policy, counts, strict=True)])
         return policy
 
     def fresh(self, rng: Generator) -> Policy:
         """A few answers, fitted from nothing on a random half of the signs. Crossover takes any that is better."""
-        fitter, among = Fitter(self.table, self.goals, self._taught), rng.random(len(self.table.every_sign)) < 0.5
-        answers = [self.table.answers[place] for place in np.sort(rng.permutation(len(self.table.answers))[:_AT_ONCE])]
+        fitter = Fitter(self.table, self.goals, None, self._taught)
+        among, places = rng.random(len(self.table.every_sign)) < 0.5, rng.permutation(len(self.table.answers))
+        answers = [self.table.answers[place] for place in np.sort(places[: _AT_ONCE // 2])]
         return _tidy([fitter.refitted(Section(answer, ()), self.max_cues, among, rounds=2) for answer in answers])
 
     def mutate(self, operator: str, parent: Member, rng: Generator) -> Policy:
-        """Changes a few answers, drawn by how much is lost at the turns that they take or should have taken."""
-        sections = {section.answer.name: section for section in parent.genome}
-        regrets = self.values.max(axis=1) - self._earned(parent.outcome)
-        blame = sum(
-            np.bincount(each + 1, regrets, len(self.table.answers) + 1)[1:] for each in (parent.outcome, self._taught)
-        )
-        order = [
-            self.table.answers[place]
-            for place in np.argsort(rng.exponential(size=len(self.table.answers)) / (blame + 1e-3))
-        ]
-        drawn = [sections[answer.name] for answer in order if answer.name in sections][:_AT_ONCE]
+        sections, order = {section.answer: section for section in parent.genome}, self._by_blame(parent, rng)
+        drawn = [sections[answer] for answer in order if answer in sections][:_AT_ONCE]
         if operator == "shift_threshold":
-            changed = [self._shifted(section, rng.normal(0, 0.1)) for section in drawn]
-        else:
-            emphasis = 1 + rng.exponential(2) * regrets / (regrets.max() + 1e-9)
-            fitter = Fitter(self.table, self.goals, parent.outcome, emphasis.astype(np.float32))
-            counts = [len(section.cues) for section in drawn]
-            if operator == "swap_answers":
-                absent = [Section(answer, ()) for answer in order if answer.name not in sections][:2]
-                drawn, counts = [*drawn[-2:], *absent], [0] * len(drawn[-2:]) + [self.max_cues] * len(absent)
-            elif operator == "move_cues" and drawn:
-                donor, moved = parent.genome[rng.integers(len(sections))], int(rng.integers(1, 6))
-                drawn, counts = [drawn[0], donor], [counts[0] + moved, max(1, len(donor.cues) - moved)]
-            among = self._among(operator) & (rng.random(len(self.table.every_sign)) < 0.7)
-            changed = [fitter.refitted(section, count, among) for section, count in zip(drawn, counts, strict=True)]
-        child = self._joined(parent.genome, changed)
-        return child if self._fits(child) else parent.genome
+            return self._joined(parent.genome, [self._shifted(section, rng.normal(0, 0.1)) for section in drawn[:2]])
+        counts = [len(section.cues) for section in drawn]
+        if operator == "swap_answers":
+            absent = [Section(answer, ()) for answer in order if answer not in sections][:2]
+            drawn, counts = [*drawn[-2:], *absent], [0] * len(drawn[-2:]) + [self.max_cues] * len(absent)
+        elif operator == "move_cues" and drawn:
+            donor, moved = parent.genome[rng.integers(len(sections))], int(rng.integers(1, 6))
+            drawn, counts = [drawn[0], donor], [counts[0] + moved, max(1, len(donor.cues) - moved)]
+        fitter = Fitter(self.table, self.goals, parent.genome, parent.outcome, rng.random(len(parent.outcome)) < 0.9)
+        among = self._among(operator) & (rng.random(len(self.table.every_sign)) < 0.7)
+        changed = [fitter.refitted(section, count, among) for section, count in zip(drawn, counts, strict=True)]
+        return child if self._fits(child := self._joined(parent.genome, changed)) else parent.genome
 
     def cross(self, parent: Member, mates: Sequence[Member]) -> Policy:
         """Tries in turn each section that a mate has otherwise, and keeps it if the whole is then fitter."""
@@ -159,14 +140,20 @@ class Policies:
             cost = sum(self.manners.penalties.of(replies, size).values())
         return round(float(self._earned(chosen).mean(dtype=float)) - cost, 7)
 
+    def _by_blame(self, member: Member, rng: Generator) -> list[Answer]:
+        """The answers, drawn in turn by how much is lost at the turns that they take or should have taken."""
+        regrets, count = self.values.max(axis=1) - self._earned(member.outcome), len(self.table.answers)
+        blame = sum(np.bincount(each + 1, regrets, count + 1)[1:] for each in (member.outcome, self._taught))
+        return [self.table.answers[place] for place in np.argsort(rng.exponential(size=count) / (blame + 1e-3))]
+
     def _shifted(self, section: Section, share: float) -> Section:
         """The answer, readier or slower to reply: by its weight for every turn if it has one, else by all of them."""
-        step, steady = share * float(self.table.needed.mean()) * 3, ALWAYS in dict(section.cues)
-        change: Callable[[bool, int], float] = lambda always, weight: (
-            weight + step * always if steady else weight * (1 + share)
-        )
-        cues = ((sign, round(change(sign == ALWAYS, weight))) for sign, weight in section.cues)
-        return Section(section.answer, tuple(cue for cue in cues if cue[1]))
+        weights = dict(section.cues)
+        if ALWAYS in weights:
+            weights[ALWAYS] += round(3 * share * float(self.table.needed.mean()))
+        else:
+            weights = {sign: round(weight * (1 + share)) for sign, weight in weights.items()}
+        return Section(section.answer, tuple(cue for cue in weights.items() if cue[1]))
 
     def _joined(self, policy: Policy, changed: Sequence[Section]) -> Policy:
         sections = {section.answer.name: section for section in (*policy, *changed)}
@@ -178,3 +165,10 @@ class Policies:
 
 def _tidy(sections: Sequence[Section]) -> Policy:
     return tuple(section for section in sections if section.cues)
+
+
+def _shared_out(worths: Sequence[Sequence[float]], total: int) -> list[int]:
+    """How many cues each answer keeps, if so many are kept in all: its best one, and then the worthiest of any."""
+    ranked = sorted((-worth, number) for number, own in enumerate(worths) for worth in own[:-1])
+    kept = [number for _, number in ranked[: total - len(worths)]]
+    return [1 + int(count) for count in np.bincount(kept, minlength=len(worths))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, vstack
 
 from evolve.scoring.scorers import Vectors
 from evolve.text.turns import Indices
@@ -31,11 +31,14 @@ class Regression:
     scales: Vectors  # how large each sign's weight is expected to be
     meanings: Vectors | None  # for the first so many signs
     ridge: float
+    nonsense: csr_array  # more rows like those of `found`, at which no answer earns anything
 
     def weights(self, turns: Mask | None = None, answers: Mask | None = None) -> Vectors:
         """Signs by answers, fitted on these turns."""
         rows = slice(None) if turns is None else turns
         found, targets = self.found[rows], self.targets[rows][:, slice(None) if answers is None else answers]
+        found = vstack([found, self.nonsense], format="csr")
+        targets = np.pad(targets, ((0, self.nonsense.shape[0]), (0, 0)))
         seen = np.unique(found.indices)
         own = (found @ diags_array(self.scales)).tocsr()[:, seen]
         meanings = np.zeros((0, 0), np.float32) if self.meanings is None else self.meanings

@@ -9,7 +9,6 @@ from itertools import chain
 import numpy as np
 from numpy.random import default_rng
 from scipy.sparse import csr_array, diags_array, hstack
-from scipy.special import softmax
 
 from eliza import Script
 from eliza.model import Cue, Entry, Rule, verbatim
@@ -18,7 +17,7 @@ from evolve.scoring.cache import Embeddings
 from evolve.scoring.fitness import Penalties, Reply, Weights, semantic, targets_of
 from evolve.scoring.scorers import Vectors, language_code
 from evolve.scripts.compiling import rules_of
-from evolve.scripts.drills import varied
+from evolve.scripts.drills import nonsense, varied
 from evolve.scripts.fitting import Goals
 from evolve.scripts.frame import Frame
 from evolve.scripts.lexicon import Lexicon, lexicon_of
@@ -42,6 +41,7 @@ _RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}  # by whether the repertoire i
 _LEAST = 0.1  # that a right answer must be expected to earn
 _DOUBT = 0.1  # the lead at which the teacher is e times as sure of one answer as of another
 _DRILLS, _MOST_COPIES = 12_000, 40
+_AS_GOOD = 1.002  # a simpler fit is kept unless another has less error by this factor
 _TRIAL = 3_000  # turns, on which a choice is tried
 _TAKEN = 10**8  # a total that no policy reaches
 _FACTS = ("heard", "after", "said")
@@ -64,17 +64,17 @@ class Training:
         regression = self._regression()
         least = least or self._least(regression)
         weights = regression.weights() * (self._needed.mean() / least)
-        table = self._table(weights)
+        table = self._table()
         facts = history(self._copied(self.repertoire.labels), table.depth, len(table.answers))
         totals = (hstack([table.found, facts], format="csr") @ weights / table.needed[:, None]).astype(np.float32)
         if self.repertoire.closed:
-            manners, values = None, softmax(np.column_stack([totals, np.ones(len(totals))]) * least / _DOUBT, axis=1)
-            values[: len(self.turns)] = np.eye(values.shape[1])[self.repertoire.labels]
+            manners, goals = None, Goals(totals, weights, least / _DOUBT)
+            values = goals.chances.copy()
+            values[: len(self._lines)] = np.eye(values.shape[1])[self._labels]
         else:
             manners, values = self._manners, np.column_stack([(totals - 1) * least, np.zeros(len(totals))])
-            totals = totals - self._costs / least
-        goals, max_cues = Goals(totals, weights), self.options.max_cues or MAX_CUES
-        max_cues = max(1, max_cues - (self.frame.shift < 0))
+            goals = Goals(totals - self._costs / least, weights, 2)
+        max_cues = max(1, (self.options.max_cues or MAX_CUES) - (self.frame.shift < 0))
         return Policies(table, goals, values.astype(np.float32), max_cues, self.weights, manners), least
 
     # What the turns hold
@@ -149,41 +149,32 @@ class Training:
 
     def _regression(self) -> Regression:
         """With or without the talk so far, and with the ridge, that does best on held-out conversations."""
-        count, closed, depth = len(self.repertoire.answers), self.repertoire.closed, self._padded(self.turns.depth)
-        found = hstack(
-            [matrix(self._lines, depth, self._signs, self._speller), history(self._labels, depth, count)], format="csr"
-        )
+        count, closed, lexicon = len(self.repertoire.answers), self.repertoire.closed, self._lexicon
         kinds = [sign.kind for sign in (*self._signs, *history_signs([""] * count))]
-        targets = np.eye(count + 1, dtype=np.float32)[self._labels, :count] if closed else self._advantages
-        scales = _rarity(found, np.eye(count + 1)[self._labels] if self._is_strict else None) * [
-            _SCALES[kind] for kind in kinds
-        ]
-        meanings = self._lexicon.vectors * scales[: len(self._lexicon.words), None] if self._lexicon else None
-        found = (diags_array(self._needed.mean() / self._needed) @ found).tocsr().astype(np.float32)
-        plain = Regression(
+        found = self._found(self._lines, self._padded(self.turns.depth), self._labels)
+        wanted = np.eye(count + 1, dtype=np.float32)[self._labels]
+        scales = _rarity(found > 0, wanted if self._is_strict else None) * np.array([_SCALES[k] for k in kinds], "f")
+        idle = nonsense(lexicon, min(3 * len(self._lines), _TRIAL) * self._is_strict, default_rng(0))
+        forgetful = Regression(
             found,
-            targets,
+            wanted[:, :count] if closed else self._advantages,
             closed,
-            scales.astype(np.float32),
-            None if meanings is None else meanings.astype(np.float32),
-            0,
+            scales * ~np.isin(kinds, _FACTS),
+            lexicon.vectors * scales[: len(lexicon.words), None] if lexicon else None,
+            _RIDGES[closed][0],
+            self._found(idle, *[np.zeros(len(idle), np.intp)] * 2),
         )
-        forgetful = replace(plain, scales=plain.scales * ~np.isin(kinds, _FACTS))
-        mindful = replace(plain, scales=plain.scales * (closed | ~np.isin(kinds, _FACTS[1:])))
-        choices = [
-            replace(each, ridge=ridge)
-            for each in (forgetful, mindful)[: 1 + (OPENING in self._signs)]
-            for ridge in _RIDGES[closed]
-        ]
-        if len(choices) == 1:
-            return choices[0]
-        # A simpler fit keeps its place unless another is clearly better.
-        return min(
-            choices,
-            key=lambda each: (
-                each.on(self._tried).error(self._folds[self._tried]) * (1 if each.scales is forgetful.scales else 1.01)
-            ),
-        )
+        # Where the transcripts' replies are not the policy's answers, their history says nothing of its own.
+        mindful = replace(forgetful, scales=scales * (closed | ~np.isin(kinds, _FACTS[1:])))
+        fits = [forgetful, mindful] if OPENING in self._signs else [forgetful]
+        choices = [replace(each, ridge=ridge) for each in fits for ridge in _RIDGES[closed]]
+        errors = [each.on(self._tried).error(self._folds[self._tried]) for each in choices[len(choices) == 1 :]]
+        return next(each for each, error in zip(choices, errors or [0], strict=True) if error <= _AS_GOOD * min(errors or [0]))
+
+    def _found(self, lines: Sequence[Line], depth: Indices, given: Indices) -> csr_array:
+        facts = history(given, depth, len(self.repertoire.answers))
+        shares = diags_array((self._needed.mean() / self._needs(lines)).astype(np.float32))
+        return (shares @ hstack([matrix(lines, depth, self._signs, self._speller), facts], format="csr")).tocsr()
 
     @cached_property
     def _folds(self) -> Indices:
@@ -218,7 +209,7 @@ class Training:
     def _copied(self, by_turn: Indices) -> Indices:
         return np.tile(self._padded(by_turn), 1 + self._copies)
 
-    def _table(self, weights: Vectors) -> Table:
+    def _table(self) -> Table:
         """The turns, and then their varied copies. Every other copy remembers what was really said, as a user would."""
         copies = varied(self._lines * self._copies, self._lexicon, default_rng(self.options.seed))
         lines, depth = [*self._lines, *copies], self._copied(self.turns.depth)
@@ -248,11 +239,11 @@ class Training:
             script, entries=tuple(replace(e, cues=silent) if e.word in earlier else e for e in script.entries)
         )
 
-    def _probe(self, rules: tuple[Rule, ...]) -> list[Heard | None]:
+    def _probe(self, rules: tuple[Rule, ...], *, traced: bool = True) -> list[Heard | None]:
         """What an entry with these rules says at each turn, if its total is overwhelming."""
         probe = Entry("evolution-probe", rules, cues=(Cue(_TAKEN),))
         script = replace(self._owners, entries=(*self._owners.entries, probe))
-        return [each if each.entry == probe.word else None for each in replay(script, self.turns.dialogues)]
+        return [each if each.entry == probe.word else None for each in replay(script, self.turns.dialogues, traced=traced)]
 
     @cached_property
     def _heard(self) -> list[Heard]:
@@ -260,7 +251,7 @@ class Training:
 
     @cached_property
     def _rivals(self) -> Indices:
-        free = self._probe((Rule((0,), (verbatim("."),)),))
+        free = self._probe((Rule((0,), (verbatim("."),)),), traced=False)
         totals = [0 if each.total is None else each.total - self.frame.shift + 1 for each in self._heard]
         return np.where([each is None for each in free], _TAKEN, totals)
 
@@ -303,4 +294,4 @@ def _rarity(found: csr_array, labels: np.ndarray | None) -> np.ndarray:
     if labels is not None:
         counts.append(((found.T @ labels > 0).sum(axis=1), labels.shape[1]))
     shares = [(np.log((1 + total) / (1 + own)) + 1) / (np.log(1 + total) + 1) for own, total in counts]
-    return np.asarray(np.sqrt(np.prod(shares, axis=0)))
+    return np.asarray(np.sqrt(np.prod(shares, axis=0)), np.float32)
