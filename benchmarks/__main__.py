@@ -1,13 +1,13 @@
-"""`python -m benchmarks [NAME ...]` runs the quick benchmarks, or those named."""
+"""`python -m benchmarks [NAME ...]` runs the usual benchmarks, or those named."""
 
 import subprocess
 import sys
 
-QUICK = ("engine", "scale", "startup", "reflection")
+USUAL = ("engine", "scale", "startup", "reflection", "desks", "serve")
 
 if __name__ == "__main__":
     failed = False
-    for name in sys.argv[1:] or QUICK:
+    for name in sys.argv[1:] or USUAL:
         print(f"\n== {name}", flush=True)
         failed |= subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode != 0
     sys.exit(failed)

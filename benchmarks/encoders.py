@@ -10,7 +10,7 @@ from evolve.scoring.scorers import ENGLISH_MODEL, unit
 
 def main() -> None:
     texts = [exchange.reply for each in read_transcripts("english")[:10] for exchange in each.exchanges]
-    encoders = {"torch": load_torch(ENGLISH_MODEL, False), "onnx": load_onnx(ENGLISH_MODEL, False)}
+    encoders = {"torch": load_torch(ENGLISH_MODEL, False).encode, "onnx": load_onnx(False).encode}
     times = best_seconds({name: partial(encode, texts) for name, encode in encoders.items()}, rounds=3)
     for name, seconds in times.items():
         show(f"{name}: replies a CPU-second", f"{len(texts) / seconds:.0f}", times["torch"] / seconds)

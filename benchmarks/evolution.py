@@ -1,12 +1,11 @@
 """`eliza evolve` on the shared counselling dialogues from a cold cache, judged by the shared yardstick.
 
-    python -m benchmarks.evolution [--minutes 3 10] [--seeds 0 1 2] [--from SCRIPT] [--keep DIR] [--sample N]
+    python -m benchmarks.evolution [--minutes 3] [--seeds 0 1 2] [--from SCRIPT] [--keep DIR] [--sample N]
 
 A run that is already in DIR is judged, and not made again. `--sample` prints random replies of each script, to read.
 """
 
 import argparse
-import importlib.util
 import json
 import os
 import random
@@ -18,23 +17,19 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from benchmarks.judges import shared_module
 from benchmarks.timing import SHARED, show
-from eliza.files import home
-from evolve.scoring.cache import DiskCache, Embeddings
+from evolve.scoring.cache import Embeddings
+from evolve.scoring.scorers import choose_scorer
 
 DATA = SHARED / "evolution"
 RETRIEVER = 0.054  # its lift under the yardstick, from the README there
 
 
 def load_yardstick() -> Any:
-    spec = importlib.util.spec_from_file_location("yardstick", DATA / "yardstick.py")
-    if spec is None or spec.loader is None or not DATA.is_dir():
-        sys.exit(f"This benchmark needs {DATA}.")
-    module: Any = importlib.util.module_from_spec(spec)
-    sys.dont_write_bytecode = True
-    spec.loader.exec_module(module)
-    judge_alone, disk = module.embed, DiskCache(home() / "cache", module.JUDGE)
-    module.embed = Embeddings(lambda texts: judge_alone(tuple(texts)), disk)  # the scripts share most of their replies
+    """With its embeddings kept on disk, since the scripts share most of their replies."""
+    module = shared_module("evolution/yardstick.py")
+    module.embed = Embeddings(choose_scorer(module.JUDGE, "en", ()))
     return module
 
 
@@ -62,7 +57,7 @@ def judge(out: Path, seed: int, yardstick: Any, sample: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, nargs="+", default=[3, 10])
+    parser.add_argument("--minutes", type=float, nargs="+", default=[3])
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--from", dest="start", default="english")
     parser.add_argument("--keep", type=Path)
@@ -77,7 +72,7 @@ def main() -> None:
                 if not (out / "result.json").exists():
                     run(out, options.start, minutes, seed, options.warm)
             lift = median(judge(out, seed, yardstick, options.sample) for seed, out in runs.items())
-            show(f"{minutes:g} minutes: median lift, to the retriever's", f"{lift:.4f}", lift / RETRIEVER, least=0.9)
+            show(f"{minutes:g} minutes: median lift, to the retriever's", f"{lift:.4f}", lift / RETRIEVER, least=1)
 
 
 if __name__ == "__main__":

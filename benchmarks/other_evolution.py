@@ -17,8 +17,8 @@ import evolve
 from benchmarks.retriever import answered, embedder, lifts, retrieved
 from benchmarks.timing import show
 from eliza.corpus import read_transcripts
-from evolve.run.findings import interval
-from evolve.turns import Turns
+from evolve.run.verdict import interval
+from evolve.text.turns import Turns
 
 
 class Trial(NamedTuple):

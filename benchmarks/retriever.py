@@ -1,21 +1,17 @@
 """The neural baseline, and lift as an outsider would measure it: by plain replay, apart from the search's own code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 import eliza
 from eliza.corpus import Transcript
-from eliza.files import home
-from evolve.scoring.cache import DiskCache, Embeddings
-from evolve.scoring.scorers import Vectors, choose_scorer
-
-Embed = Callable[[Sequence[str]], Vectors]
+from evolve.scoring.cache import Embeddings
+from evolve.scoring.scorers import Embed, Vectors, choose_scorer
 
 
 def embedder(model: str | None, language: str = "en") -> Embed:
-    scorer = choose_scorer(model, language, ())
-    return Embeddings(scorer.embed, DiskCache(home() / "cache", scorer.cache_key) if scorer.cache_key else None)
+    return Embeddings(choose_scorer(model, language, ()))
 
 
 def retrieved(train: Sequence[Transcript], test: Sequence[Transcript], embed: Embed) -> list[str]:

@@ -45,7 +45,7 @@ VERDICTS = {
     "--caution",
     type=float,
     metavar="0..1",
-    help="Higher gives fewer answers and fewer mistakes.  [default: 0.5 for an FAQ or --model exact, else 0]",
+    help="Higher gives fewer answers and fewer mistakes.  [default: 0.8 for an FAQ or --model exact, else 0]",
 )
 @click.option("--out", metavar="DIR", required=True, help="The folder for best.eliza, result.json and report.html.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Fixes the split and the search.")

@@ -54,6 +54,8 @@ class Folder:
                 )
             if not saved["history"][-1]["seconds"] >= 0:
                 raise ValueError
+            if name == RESULT and not saved.keys() >= {"data", "gain", "measure", "seconds"}:
+                raise ValueError
         return saved
 
     @contextmanager

@@ -34,7 +34,7 @@ from evolve.text.turns import Indices, Turns
 from evolve.text.usage import Usage
 
 SCRIPT = "best.eliza"
-_SIZES = (80, 40, 20, 10)  # cues for an answer, at which accuracy is also measured
+_SIZES = (40, 20, 10)  # cues for an answer, at which accuracy is also measured
 _FOLDS, _ENOUGH = 5, 600  # of a sheet; and the rows that make further folds needless
 _HEAVY = 100  # exchanges
 
@@ -75,6 +75,7 @@ class Breeding:
         self._training = Training(train, edited.repertoire, edited.frame, privacy, embed, options, weights)
         judge = Judge(train, embed, is_literal, Usage(train), weights, edited.entries if options.faq else None)
         self._judges = {part: replace(judge, turns=own) for part, own in turns.items() if own}
+        self.frame = edited.frame
         self._findings = Findings(given.start, found, edited, self._training, self._judges)
         began = time.monotonic()
         self._policies, self._least = self._training.species() if edited.repertoire.answers else (None, None)
@@ -105,7 +106,7 @@ class Breeding:
         """The fitness, or where replies are right or wrong the share that are right."""
         if not (judge := self._judges.get("validation")):
             return None
-        script = compiled(genome, self._training.frame)
+        script = compiled(genome, self.frame)
         heard = judge.hear(script)
         if self._training.repertoire.closed:
             return round(float(np.mean([each.is_right for each in self._findings.trials(judge.turns, heard)])), 7)

@@ -19,8 +19,7 @@ from evolve.scripts.table import FREE, Table
 from evolve.scripts.teacher import Mask
 from evolve.text.turns import Indices
 
-_TRUST = 1.0  # the teacher's own weight for a sign counts as so many doubtful turns
-_CHEAPEST = 0.05  # the loss that a cue must save
+_TRUST = 5.0  # the teacher's own weight for a sign counts as so many doubtful turns
 _SETTLED = 0.01  # a turn with less doubt than this is left out of a step
 
 
@@ -31,6 +30,7 @@ class Goals:
     totals: Vectors  # turns by answers
     weights: Vectors  # signs by answers
     sharpness: float  # the log-odds that a lead of one such share gives
+    price: float  # the loss that a cue must save
 
     def odds(self, totals: Vectors) -> Floats:
         """Of answers with these totals, against giving none."""
@@ -79,7 +79,7 @@ class Fitter:
             promise = (step.errors @ step.found + self._trust * prior) ** 2
             promise *= ((prior != 0) & (True if among is None else among)) / (step.found.power(2).sum(0) + self._trust)
             promise[columns] = 0
-            new = np.flatnonzero(promise > _CHEAPEST / 2)
+            new = np.flatnonzero(promise > self._goals.price / 2)
             columns = np.concatenate([columns, new[np.argsort(-promise[new], kind="stable")[: 20 + count // 2]]])
             weights = self._solved(step, columns, place, count)[0]
             columns, weights = columns[weights != 0], weights[weights != 0]
@@ -120,10 +120,12 @@ class Fitter:
     def _solved(self, step: _Step, columns: Indices, place: int, count: int) -> tuple[Floats, list[float]]:
         block = step.found[:, columns].toarray()
         gram = (block.T @ block).astype(float) + self._trust * np.eye(len(columns))
-        return _pruned(gram, step.targets @ block + self._trust * self._goals.weights[columns, place], count)
+        return _pruned(
+            gram, step.targets @ block + self._trust * self._goals.weights[columns, place], count, self._goals.price
+        )
 
 
-def _pruned(gram: Floats, moments: Floats, count: int) -> tuple[Floats, list[float]]:
+def _pruned(gram: Floats, moments: Floats, count: int, price: float) -> tuple[Floats, list[float]]:
     """Least squares with at most `count` weights, and what each removal cost (Hassibi and Stork's brain surgeon)."""
     inverse = np.linalg.inv(gram)
     weights, spread, costs = inverse @ moments, inverse.diagonal().copy(), list[float]()
@@ -131,7 +133,7 @@ def _pruned(gram: Floats, moments: Floats, count: int) -> tuple[Floats, list[flo
     for done in range(len(gram)):
         worth = np.where(kept, weights**2 / np.maximum(spread, 1e-9), np.inf)
         least = int(worth.argmin())
-        if len(gram) - done <= count and worth[least] >= _CHEAPEST:
+        if len(gram) - done <= count and worth[least] >= price:
             break
         row = inverse[least] - removed[:done, least] @ removed[:done]
         removed[done], kept[least] = row / np.sqrt(row[least]), False

@@ -115,11 +115,12 @@ def _gathered(
     if embed and len(distinct) > 1:
         tree = linkage(squareform(np.maximum(0, 1 - likeness.round(3)), checks=False), "average")
         numbers = fcluster(tree, 1 - same, "distance")
-    groups = []
+    # Among hundreds of people, two may be told the same by accident.
+    groups, least = [], np.clip(np.ceil(len(set(privacy.people.tolist())) ** 0.5 / 4), 2, 5) if embed else 2
     for members in (np.flatnonzero(numbers == number) for number in dict.fromkeys(numbers.tolist())):
         own = [use for at in members for use in uses[distinct[at]]]
         people = [{privacy.people[turn] for turn, _ in uses[distinct[at]]} for at in members]
-        if len(set().union(*people)) >= 2:
+        if len(set().union(*people)) >= least:
             # The wording is the most typical; a gap counts against one, and so does having been said to one person.
             typical = likeness[np.ix_(members, members)] @ [len(uses[distinct[at]]) / len(own) for at in members]
             flaws = [(GAP in distinct[at]) + (len(told) < 2) for at, told in zip(members, people, strict=True)]
@@ -154,6 +155,8 @@ def _sentences(reply: str) -> Iterable[str]:
         text = text[0].upper() + text[1:] if sentence[0].isupper() else text
         is_cut = text[0].islower() and reply != reply.lower()
         clauses = [len(words(clause)) for clause in text.split(",")]
-        is_halting = stutters(words(text)) or (len(clauses) > 1 and min(clauses) < 2 and not is_question(text))
+        is_halting = stutters(words(text.replace("-", " "))) or (
+            len(clauses) > 1 and min(clauses) < 2 and not is_question(text)
+        )
         if _WHOLE.fullmatch(text) and sum(clauses) <= _SENTENCE and not is_cut and not is_halting:
             yield text

@@ -57,11 +57,13 @@ class Policies:
             fitter = Fitter(self.table, self.goals, None, self._taught)
             used = [self.table.answers[place] for place in np.unique(self._taught[self._taught != OWNERS])]
             policy = _tidy([fitter.refitted(Section(answer, ()), max_cues * 3 // 2, rounds=3) for answer in used])
-        for _ in range(rounds):
-            fitter = Fitter(self.table, self.goals, policy, self.table.play(self.table.sums_of(policy)))
+        while True:
+            policy, chosen = self._in_use(policy)
+            if rounds <= 0 and self._fits(policy, max_cues):
+                return policy
+            fitter, rounds = Fitter(self.table, self.goals, policy, chosen), rounds - 1
             counts = _shared_out([fitter.worths(section) for section in policy], max_cues * len(policy))
             policy = _tidy([fitter.refitted(*each) for each in zip(policy, counts, strict=True)])
-        return policy
 
     def fresh(self, rng: Generator) -> Policy:
         """A few answers, fitted from nothing on a random half of the signs. Crossover takes any that is better."""
@@ -85,7 +87,7 @@ class Policies:
         fitter = Fitter(self.table, self.goals, parent.genome, parent.outcome, rng.random(len(parent.outcome)) < 0.9)
         among = self._among(operator) & (rng.random(len(self.table.every_sign)) < 0.7)
         changed = [fitter.refitted(section, count, among) for section, count in zip(drawn, counts, strict=True)]
-        return child if self._fits(child := self._joined(parent.genome, changed)) else parent.genome
+        return child if self._fits(child := self._joined(parent.genome, changed), self.max_cues) else parent.genome
 
     def cross(self, parent: Member, mates: Sequence[Member]) -> Policy:
         """Tries in turn each section that a mate has otherwise, and keeps it if the whole is then fitter."""
@@ -95,7 +97,7 @@ class Policies:
             held = {section.answer for section in mate.genome}
             dropped = [Section(each.answer, ()) for each in policy if each.answer not in held]
             for section in [*mate.genome, *(dropped if len(dropped) < _AT_ONCE else ())]:
-                if section in tried or not self._fits(child := self._joined(policy, [section])):
+                if section in tried or not self._fits(child := self._joined(policy, [section]), self.max_cues):
                     continue
                 tried.add(section)
                 place = self.table.places[section.answer.name]
@@ -104,7 +106,7 @@ class Policies:
                     policy, fitness = child, found
                 else:
                     sums[:, place] = before
-        return policy
+        return used if self._fits(used := self._in_use(policy)[0], self.max_cues) else policy
 
     def evaluate(self, genomes: Sequence[Policy]) -> list[Member]:
         played = [self.table.play(self.table.sums_of(policy)) for policy in genomes]
@@ -159,8 +161,15 @@ class Policies:
         sections = {section.answer.name: section for section in (*policy, *changed)}
         return _tidy(sorted(sections.values(), key=lambda section: self.table.places[section.answer.name]))
 
-    def _fits(self, policy: Policy) -> bool:
-        return sum(len(section.cues) for section in policy) <= self.max_cues * len(policy)
+    def _in_use(self, policy: Policy) -> tuple[Policy, Indices]:
+        """The policy without the answers that it never gives, and what it gives."""
+        chosen = self.table.play(self.table.sums_of(policy))
+        used = set(chosen.tolist())
+        return tuple(each for each in policy if self.table.places[each.answer.name] in used), chosen
+
+    @staticmethod
+    def _fits(policy: Policy, max_cues: int) -> bool:
+        return sum(len(section.cues) for section in policy) <= max_cues * len(policy)
 
 
 def _tidy(sections: Sequence[Section]) -> Policy:
@@ -171,4 +180,4 @@ def _shared_out(worths: Sequence[Sequence[float]], total: int) -> list[int]:
     """How many cues each answer keeps, if so many are kept in all: its best one, and then the worthiest of any."""
     ranked = sorted((-worth, number) for number, own in enumerate(worths) for worth in own[:-1])
     kept = [number for _, number in ranked[: total - len(worths)]]
-    return [1 + int(count) for count in np.bincount(kept, minlength=len(worths))]
+    return [1 + int(count) for count in np.bincount(np.array(kept, np.intp), minlength=len(worths))]

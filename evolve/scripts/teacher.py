@@ -86,12 +86,15 @@ class Regression:
         return float(np.square(errors * ((errors < 0) == (self.targets[folds == 0] > 0) if self.closed else 1)).sum())
 
     def off_subject(self, asked: Mask) -> Vectors:
-        """The best total of each `asked` turn, by a fit that has never met its answer: a stand-in for other subjects."""
+        """A stand-in for questions on other subjects: what a fit that never met its answer makes of each `asked` turn.
+
+        It is the runner-up's total, since the best is often that of a sister answer on the same subject.
+        """
         groups, totals = np.arange(self.targets.shape[1]) % FOLDS, [np.zeros(0, np.float32)]
         for answers in (groups == fold for fold in range(FOLDS)):
             held = self.targets[:, answers].any(axis=1)
             if answers.any() and not answers.all():
-                totals.append((self.found[held & asked] @ self.weights(~held, ~answers)).max(axis=1))
+                totals.append(np.sort(self.found[held & asked] @ self.weights(~held, ~answers))[:, -2:][:, 0])
         return np.concatenate(totals)
 
     def on(self, turns: Mask) -> "Regression":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, zip_longest
 
 import numpy as np
 from numpy.random import default_rng
@@ -33,13 +33,15 @@ from evolve.text.turns import Indices, Turns
 from evolve.text.usage import Usage
 from evolve.text.words import is_word
 
-MAX_CUES, CAUTION = 150, 0.5  # the defaults; a desk's caution is 0
+MAX_CUES, CAUTION = 150, 0.8  # the defaults; a desk's caution is 0
 
 # Chosen by cross-validation on the training files of FAQs and a desk. None moves the result by more than a point.
-_SCALES = {"word": 1, "stem": 0.6, "phrase": 0.5, "heard": 0.8, "after": 1, "said": 1, "always": 4}
-_RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}  # by whether the repertoire is closed
-_LEAST = 0.1  # that a right answer must be expected to earn
-_DOUBT = 0.1  # the lead at which the teacher is e times as sure of one answer as of another
+_SCALES = {"word": 1, "stem": 0.6, "phrase": 0.5, "ending": 2, "heard": 0.8, "after": 1.5, "said": 1.2, "always": 4}
+# These four go by whether the repertoire is closed, since a right answer earns 1 and lift is far smaller and noisier.
+_RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}
+_LEAST = {True: 0.1, False: 0.03}  # that an answer must be expected to earn
+_DOUBT = {True: 0.065, False: 0.02}  # the lead at which the teacher is e times as sure of one answer as of another
+_PRICE = {True: 0.05, False: 2.0}  # the loss that a cue must save
 _DRILLS, _MOST_COPIES = 12_000, 40
 _AS_GOOD = 1.002  # a simpler fit is kept unless another has less error by this factor
 _TRIAL = 3_000  # turns, on which a choice is tried
@@ -68,12 +70,12 @@ class Training:
         facts = history(self._copied(self.repertoire.labels), table.depth, len(table.answers))
         totals = (hstack([table.found, facts], format="csr") @ weights / table.needed[:, None]).astype(np.float32)
         if self.repertoire.closed:
-            manners, goals = None, Goals(totals, weights, least / _DOUBT)
+            manners, goals = None, Goals(totals, weights, least / _DOUBT[True], _PRICE[True])
             values = goals.chances.copy()
             values[: len(self._lines)] = np.eye(values.shape[1])[self._labels]
         else:
             manners, values = self._manners, np.column_stack([(totals - 1) * least, np.zeros(len(totals))])
-            goals = Goals(totals - self._costs / least, weights, 2)
+            goals = Goals(totals - self._costs / least, weights, least / _DOUBT[False], _PRICE[False])
         max_cues = max(1, (self.options.max_cues or MAX_CUES) - (self.frame.shift < 0))
         return Policies(table, goals, values.astype(np.float32), max_cues, self.weights, manners), least
 
@@ -152,8 +154,12 @@ class Training:
         count, closed, lexicon = len(self.repertoire.answers), self.repertoire.closed, self._lexicon
         kinds = [sign.kind for sign in (*self._signs, *history_signs([""] * count))]
         found = self._found(self._lines, self._padded(self.turns.depth), self._labels)
+        endings = [sign.kind == "phrase" and not any(map(is_word, sign.words)) for sign in self._signs]
+        kinds = ["ending" if is_end else kind for kind, is_end in zip_longest(kinds, endings)]
         wanted = np.eye(count + 1, dtype=np.float32)[self._labels]
         scales = _rarity(found > 0, wanted if self._is_strict else None) * np.array([_SCALES[k] for k in kinds], "f")
+        if self.options.faq:  # a row to be declined has no fellows, so it must count for more than one phrasing
+            found = (diags_array(np.where(self._labels < 0, 3, 1).astype(np.float32)) @ found).tocsr()
         idle = nonsense(lexicon, min(3 * len(self._lines), _TRIAL) * self._is_strict, default_rng(0))
         forgetful = Regression(
             found,
@@ -169,7 +175,9 @@ class Training:
         fits = [forgetful, mindful] if OPENING in self._signs else [forgetful]
         choices = [replace(each, ridge=ridge) for each in fits for ridge in _RIDGES[closed]]
         errors = [each.on(self._tried).error(self._folds[self._tried]) for each in choices[len(choices) == 1 :]]
-        return next(each for each, error in zip(choices, errors or [0], strict=True) if error <= _AS_GOOD * min(errors or [0]))
+        return next(
+            each for each, error in zip(choices, errors or [0], strict=True) if error <= _AS_GOOD * min(errors or [0])
+        )
 
     def _found(self, lines: Sequence[Line], depth: Indices, given: Indices) -> csr_array:
         facts = history(given, depth, len(self.repertoire.answers))
@@ -193,12 +201,12 @@ class Training:
                 expected.max(axis=1),
                 (regression.targets - self._costs)[np.arange(len(expected)), expected.argmax(axis=1)],
             )
-            bars = np.quantile(best, np.linspace(0.98 * caution, 0.98, 25)).clip(0.01)
+            bars = np.quantile(best, np.linspace(0.98 * caution, 0.98, 25)).clip(_LEAST[False])
             return float(max(bars, key=lambda bar: earned[best >= bar].sum()))
         if not caution:
-            return _LEAST
+            return _LEAST[True]
         strangers = regression.on(self._tried).off_subject(self._folds[self._tried] >= 0)
-        return max(_LEAST, float(np.quantile(strangers, caution)) if len(strangers) else caution / 2)
+        return max(_LEAST[True], float(np.quantile(strangers, caution)) if len(strangers) else caution / 2)
 
     # The drills
 
@@ -243,7 +251,9 @@ class Training:
         """What an entry with these rules says at each turn, if its total is overwhelming."""
         probe = Entry("evolution-probe", rules, cues=(Cue(_TAKEN),))
         script = replace(self._owners, entries=(*self._owners.entries, probe))
-        return [each if each.entry == probe.word else None for each in replay(script, self.turns.dialogues, traced=traced)]
+        return [
+            each if each.entry == probe.word else None for each in replay(script, self.turns.dialogues, traced=traced)
+        ]
 
     @cached_property
     def _heard(self) -> list[Heard]:

@@ -16,6 +16,7 @@ from evolve.text.turns import Indices, Turns
 from evolve.text.words import is_word, lower, sentences, tokens, words
 
 GAP = "…"  # stands for what is withheld
+_CAPITAL = "has a capital, as a name does"
 LONE = "said by one customer only"
 
 _RULES = tomllib.loads(files(__package__).joinpath("details.toml").read_text(encoding="utf-8"))
@@ -43,7 +44,7 @@ class Privacy:
         self._vouched_details = set(map(_bare, allowed))
         self._free = self._vouched | _ORDINARY | {word for text in known for word in words(text)}
         talks = [[_plain(text) for e in each.exchanges for text in (e.user, e.reply)] for each in turns.transcripts]
-        self._names = _names([text for talk in talks for text in talk], self._free)
+        self._names = _names(talks, self._free)
         self.people: Indices = self._people(talks)[turns.conversation]  # by turn
         said: defaultdict[int, set[str]] = defaultdict(set)
         for person, talk in zip(self.people[turns.depth == 0].tolist(), talks, strict=True):
@@ -85,7 +86,7 @@ class Privacy:
             word = lower(token)
             if not is_word(token) or word in self._vouched or any(each.start <= at < each.end for each in details):
                 continue
-            why = self._names.get(word) or ("has a capital, as a name does" if at in capitals else "")
+            why = self._names.get(word) or (_CAPITAL if at in capitals else "")
             if token[0].isdigit():
                 why = "long number" if len(re.sub(r"[.:]\d\d|\D", "", token)) > 3 else ""
             elif not why and self._spread[word] < 2 and word not in self._free:
@@ -124,22 +125,34 @@ def has_details(text: str) -> bool:
     return any(pattern.search(lower(_plain(text))) for pattern in patterns)
 
 
-def _names(texts: list[str], free: set[str]) -> dict[str, str]:
-    """The words that mostly have a capital inside a sentence, or mostly stand where a name does."""
-    uses, signs = Counter[str](), defaultdict[str, Counter[str]](Counter)
-    for text in texts:
+def _names(talks: list[list[str]], free: set[str]) -> dict[str, str]:
+    """The words that mostly stand where a name does, or have a name's capital and are seldom written without it.
+
+    Users type names in lower case, so it is the replies that show a word to be an ordinary one.
+    """
+    uses, small, plain = Counter[str](), Counter[str](), Counter[str]()
+    signs: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for text, is_reply in ((text, at % 2) for talk in talks for at, text in enumerate(talk)):
         capitals, cased = _inner_capitals(text), text != text.lower()
         for at, token in _placed(text):
-            is_capital = at in capitals or (cased and token.istitle() and text.startswith(",", at + len(token)))
-            signs["has a capital, as a name does"][lower(token)] += is_capital
-            uses[lower(token)] += at in capitals or is_capital or not token.istitle()
+            is_capital = at in capitals or (token.istitle() and text.startswith(",", at + len(token)))
+            signs[_CAPITAL][word := lower(token)] += is_capital
+            uses[word] += 1
+            small[word] += token.islower()
+            plain[word] += cased and is_reply and not is_capital and not token.isupper()
         for why, pattern in _PLACES.items():
             signs[why].update(word for found in pattern.finditer(lower(text)) for word in found.groups() if word)
+
+    def is_name(word: str, why: str, count: int) -> bool:
+        if why != _CAPITAL:
+            return 2 * count >= uses[word]
+        return not small[word] or (3 * count >= small[word] and plain[word] < max(3, count / 10))
+
     names = {
         word: why
         for why, counts in signs.items()
         for word, count in counts.items()
-        if count and 2 * count >= uses[word] and word not in free and len(word.partition("'")[0]) > 1
+        if count and word not in free and len(word.partition("'")[0]) > 1 and is_name(word, why, count)
     }
     return {word: names[stem] for word in uses if (stem := word.partition("'")[0]) in names} | names
 

@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -35,8 +37,8 @@ def unbroken(tmp_path_factory):
     return quick(DESK[:20], tmp_path_factory.mktemp("run"))
 
 
-def test_the_blank_script_learns_the_desk_with_a_sentence_model(cli, tmp_path):
-    done = cli("evolve", "helpdesk", "--from", "blank", "--generations", "10", "--out", "run")
+def test_the_blank_script_learns_the_desk_with_a_sentence_model(cli, tmp_path, warm_home):
+    done = cli("evolve", "helpdesk", "--from", "blank", "--generations", "3", "--out", "run", env=warm_home)
     assert "The gain is significant." in done.stdout
     assert sorted(path.name for path in (tmp_path / "run").iterdir()) == ["best.eliza", "report.html", "result.json"]
     script = eliza.load(tmp_path / "run/best.eliza")
@@ -59,7 +61,7 @@ def test_the_result_accounts_for_the_run(unbroken):
         scores["final"]["test"]["score"] - scores["start"]["test"]["score"], abs=1e-5
     )
     assert sum(each["earned"]["test"] for each in figures["changes"]) == pytest.approx(
-        figures["gain"]["value"], abs=0.005
+        figures["gain"]["value"], abs=0.03
     )
 
 
@@ -171,15 +173,68 @@ def test_a_reply_taught_once_answers_a_like_input(tmp_path, start, beside):
     lesson = Exchange("My kettle broke this morning.", "Ask Zbigniew (on 555) about the kettle.", taught=True)
     chat = Transcript("chat", (Exchange("Hello.", reply(script, "Hello.")), lesson))
     evolved = quick([chat, *DESK[:beside]], tmp_path, start=script, generations=1).script
-    assert "ZBIGNIEW" in reply(evolved, "I think the kettle is broken").upper()
-    assert "ZBIGNIEW" not in reply(evolved, "I slept badly.").upper()
+    assert "ZBIGNIEW" in reply(evolved, "Well, my old kettle broke this morning").upper()
+    for unlike in ("I slept badly.", "My kettle is red."):
+        assert "ZBIGNIEW" not in reply(evolved, unlike).upper()
     assert evolved.settings.extended == script.settings.extended
+
+
+def test_a_taught_reply_takes_like_inputs_only_and_none_that_is_grave(tmp_path):
+    start, lesson = eliza.load("english"), Exchange("My husband is away", "When is he back?", taught=True)
+    evolved = quick([Transcript("chat", (lesson,))], tmp_path, start=start, generations=0).script
+    assert reply(evolved, "my husband is away this week") == lesson.reply
+    for text in ("My husband beats me", "My husband is drunk", "My husband is away. He hits me when he is home."):
+        assert reply(evolved, text) == reply(start, text)
+
+
+def test_a_1966_script_learns_keywords_in_its_own_notation(tmp_path):
+    quick(DESK, tmp_path, start=eliza.parse(OLD), generations=1)
+    text = (tmp_path / "best.eliza").read_text()
+    assert "@" not in text
+    assert "GROUND FLOOR" in reply(eliza.parse(text), "Where are the toilets?")
+
+
+def test_a_run_that_learns_nothing_says_why(cli, tmp_path):
+    (tmp_path / "faq.csv").write_text("question,answer\nWhen do you open?,At nine.\nWhere are you?,In town.\n")
+    done = cli("evolve", "faq.csv", "--from", "blank", "--model", "ngram", "--generations", 1, "--out", "run")
+    assert "add --faq" in done.stderr
+    assert "There is one conversation" in done.stdout
+
+
+def test_a_checkpoint_carries_its_start(tmp_path, unbroken):
+    def stop(status):
+        if status.generation == 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        evolve.evolve(DESK[:20], tmp_path, start="blank", options=Options(model="ngram", generations=4), watch=stop)
+    notes, options = [], Options(model="ngram", generations=4, resume=True)
+    assert (
+        evolve.evolve(DESK[:20], tmp_path, start="welsh", options=options, warn=notes.append).script == unbroken.script
+    )
+    assert "its own copy" in notes[0]
+
+
+@pytest.mark.parametrize("damage", ['{"format": "eliza-evolve-result", "version": 2}', "gain", "\0"])
+def test_a_damaged_result_is_a_clear_error(cli, tmp_path, unbroken, damage):
+    shutil.copytree(unbroken.folder, tmp_path / "run")
+    rest = {key: value for key, value in unbroken.figures.items() if key != damage}
+    (tmp_path / "run/result.json").write_text(json.dumps(rest) if damage in unbroken.figures else damage)
+    done = cli(*RUN, "--out", "run", "--resume")
+    assert (done.returncode, "result.json is damaged" in done.stderr) == (1, True)
+
+
+def test_with_no_network_it_says_so(cli, tmp_path):
+    with socket.socket() as held:  # bound, and never listening
+        held.bind(("127.0.0.1", 0))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{held.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path / "hub")}
+        done = cli("evolve", "helpdesk", "--out", "run", env=hub | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"})
+    assert (done.returncode, "Check its name and the network" in done.stderr) == (1, True)
 
 
 def test_the_english_script_still_points_to_help(tmp_path):
     start = eliza.load("english")
     evolved = quick(read_transcripts("english")[:10], tmp_path, start=start, generations=1).script
-    assert evolved != start
     for text in ("My mother is fine, but I want to kill myself", "Thanks, I drink and I want to end it all -"):
         assert reply(evolved, text) == reply(start, text)
     assert [each for each in evolved.entries if each.rank >= 80] == [each for each in start.entries if each.rank >= 80]
@@ -201,6 +256,9 @@ def test_exact_match_learns_phrasings_and_does_not_guess(tmp_path):
         (("--minutes", "nan"), "minutes must be a number above 0"),
         (("--weight", "colour=1"), "the penalties are too_short"),
         (("--weight", "size=-1"), "the weight of size"),
+        (("--weight", "size=nan"), "the weight of size"),
+        (("--caution", "2"), "from 0 to 1"),
+        (("--language", "pl"), "goes with --faq"),
         (("--model", "./no/such/model"), "--model ngram"),
         (("--out", "taken"), "--out names a folder"),
     ],

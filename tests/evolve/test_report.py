@@ -39,15 +39,14 @@ def evolve(cli, tmp_path, conversations, generations):
 def test_page_shows_the_run_and_keeps_users_text_as_text(cli, tmp_path, show):
     result = evolve(cli, tmp_path, conversations=12, generations=3)
     page = show(tmp_path / "run/report.html")
-    assert f"{result['scores']['final']['test']['score']:.4f}" in page.inner_text(".verdict")
-    assert len(page.get_attribute("polyline.train", "points").split()) == len(result["history"])
-    assert page.locator("polyline.weight").count() == len(result["history"][0]["weights"])
-    assert page.locator("details.change").count() == len(result["changes"]) > 0
-    assert MARKUP in page.inner_text("body")
+    assert f"{result['held_out']['right']} answered rightly" in page.inner_text(".tally")
+    assert page.locator("figure svg").count() >= 3
+    assert page.locator("blockquote").all_text_contents() == [each["text"] for each in result["answers"]] != []
+    assert MARKUP in page.text_content("body")
     assert page.locator("#injected").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_page_says_when_there_is_too_little_data(cli, tmp_path, show):
+def test_page_says_why_nothing_was_learned(cli, tmp_path, show):
     evolve(cli, tmp_path, conversations=1, generations=0)
-    assert "too little data" in show(tmp_path / "run/report.html").inner_text(".verdict")
+    assert "There is one conversation" in show(tmp_path / "run/report.html").inner_text(".verdict")

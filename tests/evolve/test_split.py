@@ -42,3 +42,8 @@ def test_a_lesson_always_goes_to_train():
     for seed in range(20):
         assert lesson in split([*TALKS[:5], lesson], seed).train
     assert lesson in split(TALKS, 0, test=[lesson]).train
+
+
+def test_conversations_of_emoji_or_in_other_scripts_are_no_duplicates():
+    said = ["👍", "😢", "🎉", "पानी", "पान"]
+    assert split([Transcript(text, (Exchange(text, text),)) for text in said], 0).duplicates == 0
