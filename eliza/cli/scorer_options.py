@@ -19,8 +19,8 @@ def scorer_options(function: Callable[..., None]) -> Callable[..., None]:
     model = click.option(
         "--model",
         metavar="NAME",
-        help="A sentence-transformers name or folder; ngram, which needs no download; or exact, for replies from a "
-        "fixed list. The default depends on the script's language.",
+        help="A sentence-transformers name or folder (for score, also BLEURT or a cross-encoder); ngram, which needs "
+        "no download; or exact, for replies from a fixed list. The default depends on the script's language.",
     )
     weight = click.option(
         "--weight", "weights", metavar="NAME=NUMBER", multiple=True, help="The weight of one penalty. Repeatable."

@@ -26,7 +26,8 @@ class Progress(Generic[Genome, Outcome]):
         validation = self.subject.validate(generation.best.genome)
         self.generation, best = generation, generation.best
         if validation is None or self.won_with is None or validation >= self.won_with:
-            self.winner, self.won_at, self.won_with = best.genome, generation.number, validation
+            self.won_at = self.won_at if best.genome == self.winner else generation.number
+            self.winner, self.won_with = best.genome, validation
         self.history.append(
             {
                 "generation": generation.number,

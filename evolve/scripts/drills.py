@@ -1,5 +1,6 @@
 """Varied copies of the training inputs, so that a policy is scored on more than it could learn by heart."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
@@ -13,8 +14,9 @@ from evolve.scripts.signs import Line
 
 # The chances that a word is left out, gives way to one off the subject, gets another ending, is followed by any other
 # word, or gives way to one that means much the same. Each line takes them at a strength of its own.
-_CHANGES, _STRENGTHS = np.cumsum([0.12, 0.1, 0.08, 0.1, 0.15]), (0.3, 1.8)
+_CHANGES, _STRENGTHS = np.cumsum([0.12, 0.1, 0.08, 0.1, 0.15]), (0.1, 1.6)
 _NEIGHBOURS, _NEARNESS = 60, 0.12
+_RARE = 2e-5  # a word with a smaller share of the text is not worth the search for its neighbours
 _UNKNOWN = "0" * 50
 
 
@@ -29,15 +31,17 @@ def nonsense(lexicon: Lexicon | None, count: int, rng: Generator) -> list[Line]:
 def varied(lines: Sequence[Line], lexicon: Lexicon | None, rng: Generator) -> list[Line]:
     every = list(chain(*lines))
     strange = [*chain(*nonsense(lexicon, 2_000, rng))] or [_UNKNOWN]
+    counts = Counter(every)
     places = {word: place for place, word in enumerate(lexicon.words)} if lexicon else {}
     directions = unit(lexicon.vectors) if lexicon else None
 
     @cache
     def neighbours(word: str) -> list[str]:
-        if lexicon is None or directions is None or word not in places:
+        if lexicon is None or directions is None or word not in places or counts[word] < _RARE * len(every):
             return [word]
         cosines = (directions @ directions[places[word]]).round(3)
-        near = np.argsort(-cosines, kind="stable")[1 : _NEIGHBOURS + 1]
+        cosines[places[word]] = -1
+        near = np.flatnonzero(cosines >= np.partition(cosines, -_NEIGHBOURS)[-_NEIGHBOURS])
         chances = np.exp(cosines[near].astype(float) / _NEARNESS) * lexicon.frequencies[near]
         return [lexicon.words[at] for at in rng.choice(near, 2 * _NEIGHBOURS, p=chances / chances.sum())]
 

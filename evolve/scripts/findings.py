@@ -71,10 +71,11 @@ class Findings:
             before, after = (played[name]["test"].assessment.semantic for name in ("start", "final"))
             gained = gain(after - before, self.judges["test"].turns.conversation)
         else:
+            bare = self.training.owners  # a script from an earlier run has seen these rows
             was = [
                 trial.is_right
                 for each in rehearsals
-                for trial in self.trials(each.turns, replay(self.start, each.turns.dialogues))
+                for trial in self.trials(each.turns, replay(bare, each.turns.dialogues, traced=False))
             ]
             gained = gain(np.array([each.is_right for each in trials], float) - was, np.arange(len(trials)))
         answers, counts = record.records(trials, self._answers(final)), record.tally(trials)

@@ -20,7 +20,9 @@ from evolve.scripts.teacher import Mask
 from evolve.text.turns import Indices
 
 _TRUST = 5.0  # the teacher's own weight for a sign counts as so many doubtful turns
-_SETTLED = 0.01  # a turn with less doubt than this is left out of a step
+_COMMON = 20  # and for less if the sign is in fewer turns than this, or rare words would take every place
+_CONTESTS = np.array([1, 0.5])
+_SETTLED = 0.02  # a turn with less doubt than this is left out of a step
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ class Fitter:
         facts = history(np.where(table.told == FREE, chosen, table.told), table.depth, len(table.answers))
         shares = diags_array((1 / table.needed).astype(np.float32))
         self._found: csr_array = (shares @ hstack([table.found, facts], format="csr")).tocsr()
-        self._by_sign, self._trust = self._found.tocsc(), _TRUST / float(table.needed.mean()) ** 2
+        self._by_sign = self._found.tocsc()
+        uses = np.diff(self._by_sign.indptr) + 1
+        self._trust = _TRUST * uses / (uses + _COMMON) / float(table.needed.mean()) ** 2
         self._odds = np.asfortranarray(goals.odds(goals.totals) * (policy is None))
         self._all = 1 + self._odds.sum(axis=1)
         for section in policy or ():
@@ -107,21 +111,24 @@ class Fitter:
     def _step(self, place: int, columns: Indices, weights: Floats) -> _Step:
         """An answer that has no cues yet starts from the teacher's totals."""
         goals, own = self._goals, self._by_sign[:, columns] @ weights
-        totals, wanted = own if len(columns) else goals.totals[:, place], goals.chances[:, place]
-        odds = goals.odds(totals)
-        chances = odds / (odds + np.maximum(self._all - self._odds[:, place], 1))
-        doubt = chances * (1 - chances) + np.abs(wanted - chances) / 2  # the second term keeps the step short
+        totals = own if len(columns) else goals.totals[:, place]
+        odds, taught = goals.odds(totals), goals.odds(goals.totals[:, place])
+        # Two contests: against all the other answers, and against the threshold alone.
+        chances = np.array([odds / (odds + np.maximum(self._all - self._odds[:, place], 1)), odds / (odds + 1)])
+        misses = np.array([goals.chances[:, place], taught / (taught + 1)]) - chances
+        doubts = chances * (1 - chances) + np.abs(misses) / 2  # the second term keeps the step short
+        doubt, miss = _CONTESTS @ doubts, _CONTESTS @ misses
         turns = np.flatnonzero((doubt > _SETTLED) & self._table.able[:, place] & self._sample)
         roots = goals.sharpness * np.sqrt(doubt[turns])
-        targets = totals[turns] * roots + (wanted - chances)[turns] * goals.sharpness / roots
+        targets = totals[turns] * roots + miss[turns] * goals.sharpness / roots
         found = (diags_array(roots.astype(np.float32)) @ self._found[turns]).tocsr()
         return _Step(found, targets, targets - own[turns] * roots)
 
     def _solved(self, step: _Step, columns: Indices, place: int, count: int) -> tuple[Floats, list[float]]:
         block = step.found[:, columns].toarray()
-        gram = (block.T @ block).astype(float) + self._trust * np.eye(len(columns))
+        gram = (block.T @ block).astype(float) + np.diag(self._trust[columns])
         return _pruned(
-            gram, step.targets @ block + self._trust * self._goals.weights[columns, place], count, self._goals.price
+            gram, step.targets @ block + self._trust[columns] * self._goals.weights[columns, place], count, self._goals.price
         )
 
 

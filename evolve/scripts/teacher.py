@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.sparse import csr_array, diags_array, vstack
 
 from evolve.scoring.scorers import Vectors
@@ -13,7 +12,7 @@ from evolve.text.turns import Indices
 Mask = NDArray[np.bool_]
 
 FOLDS = 4
-_BLOCK = 32  # answers fitted at once, which bounds the memory
+_BLOCK = 128  # answers fitted at once, which bounds the memory
 _STEPS = 30
 
 
@@ -54,23 +53,24 @@ class Regression:
         return weights
 
     def _solve(self, own: csr_array, meant: Vectors, targets: Vectors) -> Vectors:
-        shape, split, across = (own.shape[1] + meant.shape[1], targets.shape[1]), own.shape[1], own.T.tocsr()
-        # Common signs would slow the descent, so each is measured in units of its own curvature.
-        curvature = np.concatenate([own.power(2).sum(axis=0), (meant**2).sum(axis=0)])
-        units = ((0.2 * curvature + self.ridge) ** -0.5).astype(np.float32)[:, None]
-
-        def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            slopes = flat.reshape(shape).astype(np.float32) * units
-            errors = own @ slopes[:split] + meant @ slopes[split:] - targets
-            if self.closed:
-                errors *= (errors < 0) == (targets > 0)
-            gradient = (np.vstack([across @ errors, meant.T @ errors]) + self.ridge * slopes) * units
-            cost = np.square(errors).sum(dtype=float) + self.ridge * np.square(slopes).sum(dtype=float)
-            return cost / 2, gradient.ravel().astype(float)
-
-        limits = {"maxiter": _STEPS, "maxcor": 4, "ftol": 1e-4}
-        best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=limits)
-        return np.asarray(best.x.reshape(shape) * units, np.float32)
+        """Conjugate gradients, each answer with its own step. scipy's optimisers take five times as long on this."""
+        split, across = own.shape[1], own.T.tocsr()
+        # Common signs would slow the descent, so each moves in inverse proportion to its curvature.
+        ease = 1 / (0.2 * np.concatenate([own.power(2).sum(axis=0), (meant**2).sum(axis=0)])[:, None] + self.ridge)
+        slopes, errors = np.zeros((len(ease), targets.shape[1]), np.float32), -targets
+        way, last, last_size = slopes.copy(), slopes.copy(), np.ones(targets.shape[1], np.float32)
+        for _ in range(_STEPS):
+            counts = (errors <= 0) == (targets > 0) if self.closed else np.ones_like(errors, bool)
+            counts |= errors == 0
+            felt = errors * counts
+            gradient = np.vstack([across @ felt, meant.T @ felt]) + self.ridge * slopes
+            down = gradient * ease
+            size = _dots(gradient, down)
+            way = way * np.maximum(0, (size - _dots(last, down)) / last_size) - down
+            change = own @ way[:split] + meant @ way[split:]
+            step = -_dots(gradient, way) / (_dots(change * counts, change) + self.ridge * _dots(way, way) + 1e-12)
+            slopes, errors, last, last_size = slopes + step * way, errors + step * change, gradient, size + 1e-12
+        return slopes
 
     def held_out(self, folds: Indices, count: int = FOLDS) -> Vectors:
         """What is expected at each turn of the first so many folds, by a fit on the others; elsewhere 0."""
@@ -99,3 +99,8 @@ class Regression:
 
     def on(self, turns: Mask) -> "Regression":
         return replace(self, found=self.found[turns], targets=self.targets[turns])
+
+
+def _dots(one: Vectors, other: Vectors) -> Vectors:
+    """Of each column with its fellow."""
+    return np.asarray(np.einsum("ij,ij->j", one, other))

@@ -42,7 +42,7 @@ _RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}
 _LEAST = {True: 0.1, False: 0.03}  # that an answer must be expected to earn
 _DOUBT = {True: 0.065, False: 0.02}  # the lead at which the teacher is e times as sure of one answer as of another
 _PRICE = {True: 0.05, False: 2.0}  # the loss that a cue must save
-_DRILLS, _MOST_COPIES = 12_000, 40
+_DRILLS, _COPIES = 12_000, (3, 40)
 _AS_GOOD = 1.002  # a simpler fit is kept unless another has less error by this factor
 _TRIAL = 3_000  # turns, on which a choice is tried
 _TAKEN = 10**8  # a total that no policy reaches
@@ -212,7 +212,7 @@ class Training:
 
     @cached_property
     def _copies(self) -> int:
-        return min(_MOST_COPIES, -(-_DRILLS // len(self._lines))) if self.repertoire.closed else 0
+        return int(np.clip(-(-_DRILLS // len(self._lines)), *_COPIES)) if self.repertoire.closed else 0
 
     def _copied(self, by_turn: Indices) -> Indices:
         return np.tile(self._padded(by_turn), 1 + self._copies)
@@ -239,7 +239,7 @@ class Training:
     # What the owner's script does, and what an answer would earn in its place
 
     @cached_property
-    def _owners(self) -> Script:
+    def owners(self) -> Script:
         """The frame without the answers that are learned anew."""
         script, earlier = self.frame.script, self.frame.earlier
         silent = (Cue(-1),)
@@ -250,19 +250,21 @@ class Training:
     def _probe(self, rules: tuple[Rule, ...], *, traced: bool = True) -> list[Heard | None]:
         """What an entry with these rules says at each turn, if its total is overwhelming."""
         probe = Entry("evolution-probe", rules, cues=(Cue(_TAKEN),))
-        script = replace(self._owners, entries=(*self._owners.entries, probe))
+        script = replace(self.owners, entries=(*self.owners.entries, probe))
         return [
             each if each.entry == probe.word else None for each in replay(script, self.turns.dialogues, traced=traced)
         ]
 
     @cached_property
     def _heard(self) -> list[Heard]:
-        return replay(self._owners, self.turns.dialogues)
+        return replay(self.owners, self.turns.dialogues)
 
     @cached_property
     def _rivals(self) -> Indices:
         free = self._probe((Rule((0,), (verbatim("."),)),), traced=False)
-        totals = [0 if each.total is None else each.total - self.frame.shift + 1 for each in self._heard]
+        totals = [0] * len(free)
+        if any(entry.cues and entry.word not in self.frame.earlier for entry in self.owners.entries):
+            totals = [0 if each.total is None else each.total - self.frame.shift + 1 for each in self._heard]
         return np.where([each is None for each in free], _TAKEN, totals)
 
     @cached_property
