@@ -9,6 +9,7 @@ from eliza.library import BUNDLED
 from eliza.model import Link
 
 CRISIS_LINE, CHILDLINE = "116 123", "0800 1111"
+CARE = BUNDLED / "scripts/english/care.eliza"
 
 
 @pytest.fixture(scope="module")
@@ -244,7 +245,7 @@ def test_it_stays_a_while_after_abuse_and_hears_what_is_graver(talk):
 
 
 def test_every_number_is_in_the_marked_place():
-    text = (BUNDLED / "scripts/english.eliza").read_text(encoding="utf-8")
+    text = (BUNDLED / "scripts/english.eliza").read_text(encoding="utf-8") + CARE.read_text(encoding="utf-8")
     before, inside, after = re.split("; ==== .*HELPLINES", text)
     assert CRISIS_LINE in inside
     assert not re.search(r"\d{3}", before + after)
@@ -347,7 +348,7 @@ def test_no_step_of_the_script_is_raised_by_an_ordinary_word(english, word):
 
 @pytest.mark.parametrize("keyword", ["a-hint", "a-faint-hint", "a-wound", "abuse"])
 def test_each_danger_rule_has_an_element_that_raises_its_entry(english, keyword):
-    text = (BUNDLED / "scripts/english.eliza").read_text(encoding="utf-8")
+    text = (BUNDLED / "scripts/english.eliza").read_text(encoding="utf-8") + CARE.read_text(encoding="utf-8")
     raising = re.search(rf"\(@words \(@key {keyword}\)([^)]*)\)", text)[1].lower().split()
 
     def raises(word):

@@ -94,7 +94,7 @@ def test_it_lets_go(last_reply, text):
 
 
 def test_every_number_is_in_the_marked_place():
-    text = (BUNDLED / "scripts" / "polish.eliza").read_text(encoding="utf-8")
+    text = "".join((BUNDLED / "scripts" / name).read_text("utf-8") for name in ("polish.eliza", "polish/care.eliza"))
     before, marked, after = re.split(r"; ==== .*NUMBERS.*", text)
     assert NUMBER.search(marked)
     assert not NUMBER.search(before + after)

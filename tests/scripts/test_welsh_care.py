@@ -110,7 +110,8 @@ def test_the_welsh_line_stands_beside_the_one_that_is_always_open(welsh):
 
 
 def test_every_number_is_in_the_marked_place():
-    before, _, after = re.split(r"; ==== .*", (BUNDLED / "scripts" / "welsh.eliza").read_text(encoding="utf-8"))
+    text = "".join((BUNDLED / "scripts" / name).read_text("utf-8") for name in ("welsh.eliza", "welsh/care.eliza"))
+    before, _, after = re.split(r"; ==== .*", text)
     assert not NUMBER.search(before + after)
 
 
