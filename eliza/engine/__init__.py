@@ -19,7 +19,7 @@ What a script with settings may add:
     locks
     rewrites
     compounds       phrases as keywords, members of classes and delimiters
-    slips, cues
+    slips, totals, cues
     stretching      decomposition where an element takes a phrase, or an emoji is passed over
     shortlist       the rules of an entry that are worth matching
     wording         reassembly with case, punctuation, slots and choices

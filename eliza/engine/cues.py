@@ -11,6 +11,7 @@ from eliza.engine.forms import Affixes, Spellings, members
 from eliza.engine.phrases import Phrases
 from eliza.engine.slips import Slips
 from eliza.engine.state import State
+from eliza.engine.totals import Totals
 from eliza.engine.trace import Tally
 from eliza.engine.words import ANY_WORD, AT_EDGE, MEMO_SIZE, Marks, Memo, Text, affix_mark, marks_for
 from eliza.script.characters import stand_ins
@@ -21,6 +22,7 @@ from eliza.script.tokens import Tokeniser
 
 MAX_WORDS_COUNTED = 20  # towards the total that an entry needs
 MAX_OFFERS = 3
+_PACKED_BYTES = 1 << 24  # the most that the memo of packed cues may hold
 _ALWAYS = 0  # the number of the condition that every turn meets
 
 
@@ -28,7 +30,7 @@ class Evidence(NamedTuple):
     """What a turn holds for the cued entries. Conditions and entries go by their numbers."""
 
     found: dict[int, int]  # each condition that holds, and for a phrase the place of its first word in the input
-    totals: dict[int, int]  # of each entry that has a cue among them
+    totals: int  # of all entries, packed
     needed: int
 
 
@@ -60,6 +62,9 @@ class Cues:
         self._spellings = Spellings(self._alike, self._words)
         self._stems, self._endings = (Affixes(self._settings, self._named, ending=ending) for ending in (False, True))
         self._marks = Memo(self._marks_for_cues, MEMO_SIZE * memo).__getitem__
+        self._totals = totals = Totals([[cue.weight for cue in entry.cues] for entry in self._entries])
+        room = min(MEMO_SIZE, _PACKED_BYTES // totals.size)
+        self._packed = Memo[int, int](lambda condition: totals.pack(self._alone.get(condition, ())), room).__getitem__
         self._heaviest = Memo(self._by_weight)
 
     def weigh(self, words: Text, state: State) -> Evidence:
@@ -71,35 +76,31 @@ class Cues:
             if facts:
                 found.update({facts[name]: 0 for name in known[kind] if name in facts})
         for conditions_met, start, end in self._phrases.find(text):
-            place = max(start, 0)
-            while place < min(end, len(text)) - 1 and ANY_WORD not in text[place]:
+            place = start if start > 0 else 0
+            while place < end - 1 and place < len(text) - 1 and ANY_WORD not in text[place]:
                 place += 1
             for condition in conditions_met:
                 found.setdefault(condition, place)
         if self._heard:
             state.heard = state.heard.union(*[self._heard[each] for each in found if each in self._heard])
-        totals: defaultdict[int, int] = defaultdict(int)
-        alone, joint = self._alone.get, self._joint.get
-        for condition in found:
-            for entry, weight in alone(condition, ()):
-                totals[entry] += weight
-            for entry, weight, conditions in joint(condition, ()):
-                if found.keys() >= conditions:
-                    totals[entry] += weight
+        totals, met = sum(map(self._packed, found)), found.keys()
+        if self._joint:
+            joint = chain.from_iterable([self._joint[condition] for condition in met & self._joint.keys()])
+            totals += self._totals.pack([(entry, weight) for entry, weight, conditions in joint if met >= conditions])
         length = min(sum([ANY_WORD in marks for marks in text]), MAX_WORDS_COUNTED)
         return Evidence(found, totals, self._settings.threshold + self._settings.per_word * length)
 
     def earned(self, evidence: Evidence) -> list[int]:
         """The entries that have earned a turn, best first."""
-        needed = evidence.needed
-        return _best_first([each for each in evidence.totals.items() if each[1] >= needed])
+        return list(self._totals.best_first(evidence.totals, evidence.needed))
 
     def offers(self, evidence: Evidence) -> dict[str, str]:
         """The questions that may be offered, best first, by the keys of their entries."""
         if self._settings.offer is None:
             return {}
         least = evidence.needed - self._settings.threshold + self._settings.offer
-        near = _best_first([each for each in evidence.totals.items() if least <= each[1] < evidence.needed])
+        totals = self._totals.best_first(evidence.totals, least)
+        near = [entry for entry, total in totals.items() if total < evidence.needed]
         questions = [(self._keys[entry], question) for entry in near if (question := self._entries[entry].question)]
         return dict(questions[:MAX_OFFERS])
 
@@ -115,13 +116,14 @@ class Cues:
 
     def tallies(self, evidence: Evidence) -> list[Tally]:
         """Of every entry that has a cue in the turn, best first."""
-        found: dict[int, list[tuple[int, int, Cue]]] = {entry: [] for entry in _best_first(evidence.totals.items())}
+        totals = self._totals.best_first(evidence.totals)
+        found: dict[int, list[tuple[int, int, Cue]]] = {entry: [] for entry in totals}
         for condition in evidence.found:
             for entry, place, cue, conditions in self._by_first_condition.get(condition, ()):
                 if evidence.found.keys() >= conditions:
                     found[entry].append((-cue.weight, place, cue))
         return [
-            Tally(self._entries[entry].word, evidence.totals[entry], tuple([cue for *_, cue in sorted(cues)]))
+            Tally(self._entries[entry].word, totals[entry], tuple([cue for *_, cue in sorted(cues)]))
             for entry, cues in found.items()
         ]
 
@@ -203,7 +205,3 @@ class Cues:
     @cached_property
     def _slips(self) -> Slips:
         return Slips(self._named, lambda word: self._alike.plain(self._settings.key(word)), self._settings.slips)
-
-
-def _best_first(totals: Iterable[tuple[int, int]]) -> list[int]:
-    return [entry for _, entry in sorted([(-total, entry) for entry, total in totals])]
