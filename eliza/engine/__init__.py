@@ -21,6 +21,7 @@ What a script with settings may add:
     compounds       phrases as keywords, members of classes and delimiters
     slips, totals, cues
     stretching      decomposition where an element takes a phrase, or an emoji is passed over
+    effects         guards and effects, by key
     shortlist       the rules of an entry that are worth matching
     wording         reassembly with case, punctuation, slots and choices
     machine         all of these, built once for a script

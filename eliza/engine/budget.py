@@ -18,9 +18,8 @@ class _SpentError(Exception):
 
 
 class Budgeted(Interpreter):
-    _steps = _words = 0
-
     def reply(self, typed: str) -> str:
+        self._steps = self._words = 0
         try:
             return super().reply(typed)
         except _SpentError:
@@ -32,10 +31,15 @@ class Budgeted(Interpreter):
         self._words += len(self.text)
         if self._steps > MAX_STEPS or (self._words > MAX_WORDS and self._steps > 1):
             raise _SpentError
-        return super().take(key)
+        keyword = self.keywords[key]
+        return super().take(key) if keyword.is_memory else keyword
 
     def prepare(self, template: Template, parts: Parts) -> Text:
-        if sum([len(parts[it.number - 1]) if isinstance(it, Part) else 1 for it in template.items]) > MAX_TEXT:
+        may_be_long = len(template.items) * (len(self.text) + 1) > MAX_TEXT
+        if (
+            may_be_long
+            and sum([len(parts[it.number - 1]) if isinstance(it, Part) else 1 for it in template.items]) > MAX_TEXT
+        ):
             raise _SpentError
         return super().prepare(template, parts)
 

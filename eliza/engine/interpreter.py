@@ -18,16 +18,16 @@ from eliza.engine.words import Raised, Text
 from eliza.script.rules import Action, Link, Pre, Template
 
 Match = tuple[Action, Parts]
+_NO_SOURCE = Source("none")
 
 
 class Interpreter:
     """Takes one turn, and changes `state` as it goes."""
 
-    text: Text = ()  # the clause in hand
-    source = Source("none")  # of the last action taken, and so in the end of the reply
-
     def __init__(self, dictionary: Dictionary, keywords: Keywords, state: State) -> None:
         self.dictionary, self.keywords, self.state, self.settings = dictionary, keywords, state, dictionary.settings
+        self.text: Text = ()  # the clause in hand
+        self.source = _NO_SOURCE  # of the last action taken, and so in the end of the reply
 
     def reply(self, typed: str) -> str:
         self.state.limit = self.state.limit % 4 + 1

@@ -5,7 +5,7 @@ from itertools import chain
 
 from eliza.engine.scan import Dictionary
 from eliza.engine.vocabulary import Vocabulary
-from eliza.engine.words import ANY_WORD, AT_EDGE, LOOSE, MEMO_SIZE, Marks, Memo, Reading, Text, Word, tag_mark
+from eliza.engine.words import ANY_WORD, AT_EDGE, LOOSE, MEMO_SIZE, Marks, Memo, Raised, Reading, Text, Word, tag_mark
 from eliza.script.characters import is_emoji, is_opening, stand_ins
 from eliza.script.language import Options
 from eliza.script.model import Script
@@ -19,6 +19,7 @@ class Lexicon(Dictionary):
         self.tokeniser, self.alike = self.vocabulary.tokeniser, self.vocabulary.alike
         self._fold, self._is_modern = self.settings.spelling.fold, self.settings.spelling.keeps_case
         self.tags = Memo(self._tags).__getitem__
+        self._raised = Memo(self._raised_by, MEMO_SIZE * memo).__getitem__
         self.reading = Memo(self._reading, MEMO_SIZE * memo).__getitem__
         self._chunk = Memo(self._readings, MEMO_SIZE * memo).__getitem__
 
@@ -28,9 +29,8 @@ class Lexicon(Dictionary):
     def add_options(self, reading: Reading, options: Options) -> None:
         """Give a reading the keywords and the changes of flags that a class or a rewrite names."""
         key = self.settings.key
-        for word in options.keys:
-            entry = self.directory.find(key(word))
-            if entry and (keyword := (entry.rank, key(entry.word))) not in reading.keywords:
+        for keyword in self._raised(options.keys):
+            if keyword not in reading.keywords:
                 reading.keywords += (keyword,)
         if options.sets or options.clears:
             reading.flags += ((frozenset(map(key, options.clears)), frozenset(map(key, options.sets))),)
@@ -40,6 +40,10 @@ class Lexicon(Dictionary):
         if words and not typed.token.startswith(" "):
             return (self.word(words[0].token.lstrip()), *words[1:])
         return tuple(words)
+
+    def _raised_by(self, words: tuple[str, ...]) -> list[Raised]:
+        key = self.settings.key
+        return [(entry.rank, key(entry.word)) for entry in map(self.directory.find, map(key, words)) if entry]
 
     def _tags(self, tags: tuple[str, ...]) -> Marks:
         return frozenset([tag_mark(self.settings.key(tag)) for tag in tags])

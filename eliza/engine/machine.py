@@ -5,12 +5,13 @@ from itertools import chain
 
 from eliza.engine.compounds import Compounds, substitutions
 from eliza.engine.cues import Cues
+from eliza.engine.effects import Effects, Guards
 from eliza.engine.keywords import NONE_KEY, Keyword, Keywords, Transformation
 from eliza.engine.lexicon import Lexicon
 from eliza.engine.locks import Locks
 from eliza.engine.rewrites import Rewriter
 from eliza.engine.scan import Dictionary
-from eliza.engine.shortlist import Shortlist
+from eliza.engine.shortlist import Places, Shortlist
 from eliza.engine.stretching import Stretching
 from eliza.engine.tables import Tables
 from eliza.engine.trace import Source
@@ -38,7 +39,12 @@ class Machine:
         self.keywords = Keywords(script, lexicon.directory)
         self.before_none = self._number_none(script)
         self.stretching = Memo[Transformation, Stretching](lambda it: Stretching(it.rule.pattern, lexicon.tokeniser))
-        self.shortlists = Memo[Keyword, Shortlist](lambda it: Shortlist(it.rules, lexicon.tokeniser))
+        self.places = Places(lexicon.tokeniser)
+        self.shortlist = Memo[Keyword, Shortlist](lambda it: Shortlist(it.rules, self.places)).__getitem__
+        self.guards = Memo[Transformation, Guards](lambda it: Guards(it.rule, settings)).__getitem__
+        self.effects = Memo[Transformation, Effects | None](
+            lambda it: Effects(it.rule, settings) if it.rule.has_effects else None
+        ).__getitem__
         self.speaker = Memo(self._speaker).__getitem__
         echoes = Rewriter([each for each in script.rewrites if each.echo], lexicon, tables, memo=memo)
         self.wording = Wording(lexicon, tables, echoes, memo=memo)

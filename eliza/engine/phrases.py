@@ -81,34 +81,34 @@ class Phrases(Generic[Value]):
         found = []
         passed = set()  # or else a long run of punctuation would be walked again from each mark in it
         for start, way in enumerate(map(self._first, text)):
-            end = start
+            end = start + 1
             while way:
-                end += 1
                 if way.values:
                     found.append((way.values, start - edges, end - edges))
-                company, before = way.company, start - 1
-                while company and not company.marks.isdisjoint(text[before]):
-                    company, before = self._go_on(company, text[before]), before - 1
-                    if company.values:
-                        found.append((company.values, start - edges, end - edges))
+                if way.company:
+                    company, before = way.company, start - 1
+                    while company and (own := company.marks & text[before]):
+                        company, before = company.onward.get(own) or self._go_on(company, own), before - 1
+                        if company.values:
+                            found.append((company.values, start - edges, end - edges))
                 if way.marks.isdisjoint(text[end]):
                     break
-                if self._loose and AT_EDGE in text[end]:
+                own = way.marks & text[end]
+                if AT_EDGE in own and self._loose:
                     if (way, end) in passed:
                         break
                     passed.add((way, end))
-                way = self._go_on(way, text[end])
+                way = way.onward.get(own) or self._go_on(way, own)
+                end += 1
         return found
 
     def _first_way(self, marks: Marks) -> _Way[Value] | None:
         own = [mark for mark in marks if mark in self._root.by_mark]
         return self._way([self._root], own, ()) if own else None
 
-    def _go_on(self, way: _Way[Value], marks: Marks) -> _Way[Value]:
-        own = way.marks & marks
-        if own not in way.onward:
-            way.onward[own] = self._way(way.nodes, own, way.nodes if self._loose and AT_EDGE in own else ())
-        return way.onward[own]
+    def _go_on(self, way: _Way[Value], own: Marks) -> _Way[Value]:
+        onward = way.onward[own] = self._way(way.nodes, own, way.nodes if self._loose and AT_EDGE in own else ())
+        return onward
 
     def _way(self, nodes: list[_Node[Value]], marks: Collection[str], waiting: Sequence[_Node[Value]]) -> _Way[Value]:
         reached = frozenset([child for node in nodes for mark in marks for child in node.by_mark.get(mark, ())])

@@ -1,8 +1,8 @@
 """Decomposition where words do not line up with elements: one may take a phrase, and a loose word is passed over."""
 
-from itertools import chain
+from itertools import accumulate, chain
 
-from eliza.engine.decomposition import Parts
+from eliza.engine.decomposition import Decomposition, Parts
 from eliza.engine.forms import members
 from eliza.engine.phrases import Phrases
 from eliza.engine.words import LOOSE, Marks, Text, Word, marks_for
@@ -22,6 +22,7 @@ class Stretching:
     def __init__(self, pattern: Pattern, tokeniser: Tokeniser) -> None:
         settings = tokeniser.settings
         self._elements = [each if isinstance(each, int) else marks_for(each, settings) for each in pattern]
+        self._plain = Decomposition(pattern, settings)
         self._named = frozenset().union(*(each for each in self._elements if not isinstance(each, int)))
         self._phrases: Phrases[str] = Phrases(memo=False)  # each with the mark by which the pattern names it
         for member, words in phrases_in(pattern, tokeniser):
@@ -30,7 +31,12 @@ class Stretching:
 
     def match(self, text: Text) -> Parts | None:
         kept = [at for at, word in enumerate(text) if LOOSE not in word.marks or not self._named.isdisjoint(word.marks)]
-        bounds = self._bounds([text[at] for at in kept])
+        words = [text[at] for at in kept]
+        if self._phrases or any(word.runs for word in words):
+            bounds = self._bounds(words)
+        else:  # each test takes one word after all
+            plain = self._plain.match(words)
+            bounds = None if plain is None else list(accumulate(map(len, plain), initial=0))
         if bounds is None:
             return None
         # A `0` keeps the loose words beside it, so that an echo has its emoji, but not the marks that close the text.

@@ -5,6 +5,7 @@ text -> words -> locked phrases -> rewrites -> an offer taken -> @expect -> keyw
 """
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from eliza.engine.dialogue import Dialogue
 from eliza.engine.keywords import Keyword
@@ -54,6 +55,8 @@ class Turn(Dialogue):
         return readings
 
     def stack(self, raised: list[Raised]) -> list[str]:
+        if len(raised) == 1:
+            return [raised[0][1]]
         if self.settings.keystack == "1966":
             return super().stack(raised)
         ranks = {key: rank for rank, key in raised}  # each once, the highest on top, and of equals the earliest
@@ -125,7 +128,7 @@ class Turn(Dialogue):
     def _answer_above(self, line: int, scanned: list[Clause]) -> str | None:
         """The keywords ranked above the line, highest first, each on its own clause. They leave `scanned` for good."""
         above = [(rank, at, key) for at, (_, raised) in enumerate(scanned) for rank, key in raised if rank > line]
-        for _, at, key in sorted(dict.fromkeys(above), key=lambda each: -each[0]):
+        for _, at, key in sorted(dict.fromkeys(above), key=itemgetter(0), reverse=True):
             self.text, raised = scanned[at]
             if (reply := self.work_down(self.stack([(0, key)]))) is not None:
                 return reply
