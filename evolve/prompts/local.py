@@ -104,7 +104,7 @@ class Local:
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        settings = {"local_files_only": offline, "trust_remote_code": False}
+        settings: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
         tokenizer = AutoTokenizer.from_pretrained(self.name, **settings)
         model: Any = AutoModelForCausalLM.from_pretrained(self.name, **settings)
         return tokenizer, model.cuda() if torch.cuda.is_available() else model.float()  # few CPUs are quick at 16 bits

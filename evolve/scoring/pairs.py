@@ -73,7 +73,7 @@ class PairModel:
         from transformers.utils import logging
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        settings = {"local_files_only": offline, "trust_remote_code": False}
+        settings: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
         model = AutoModelForSequenceClassification.from_pretrained(self.name, **settings).requires_grad_(False)
         if model.config.num_labels != 1:
             raise ValueError(f"it sorts texts into {model.config.num_labels} classes, and gives no score")
