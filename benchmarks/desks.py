@@ -30,7 +30,7 @@ DECLINED, SLIP, FASTER = 0.65, 0.03, 20  # the aims: off-topic questions decline
 class Trial(NamedTuple):
     file: str
     flags: tuple[str, ...]
-    minutes: int
+    minutes: float
     aims: dict[int, float]  # the share right, by size
 
 
@@ -111,12 +111,13 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[0, 40])
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--sample", type=int, default=0, help="print so many replies of each script")
+    parser.add_argument("--minutes", type=float, help="in place of 3 for an FAQ and 5 for the desk")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for name, size in ((name, size) for name in options.names for size in options.sizes):
             out = (options.keep or Path(scratch)) / f"{name}-{size or 'default'}"
             if not (out / "result.json").exists():
-                evolve(TRIALS[name], size, out)
+                evolve(TRIALS[name]._replace(minutes=options.minutes or TRIALS[name].minutes), size, out)
             measure(name, size, out, options.sample)
 
 

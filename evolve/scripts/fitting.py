@@ -19,10 +19,9 @@ from evolve.scripts.table import FREE, Table
 from evolve.scripts.teacher import Mask
 from evolve.text.turns import Indices
 
-_TRUST = 5.0  # the teacher's own weight for a sign counts as so many doubtful turns
+_TRUST = 2.0  # the teacher's own weight for a sign counts as so many doubtful turns
 _COMMON = 20  # and for less if the sign is in fewer turns than this, or rare words would take every place
-_CONTESTS = np.array([1, 0.5])
-_SETTLED = 0.02  # a turn with less doubt than this is left out of a step
+_SETTLED = 0.01  # a turn with less doubt than this is left out of a step
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Goals:
 
     def odds(self, totals: Vectors) -> Floats:
         """Of answers with these totals, against giving none."""
-        return np.exp(np.clip(self.sharpness * (totals - 1), -30, 30), dtype=float)
+        return np.asarray(np.exp(np.clip(self.sharpness * (totals - 1), -30, 30), dtype=float))
 
     @cached_property
     def chances(self) -> Vectors:
@@ -112,15 +111,13 @@ class Fitter:
         """An answer that has no cues yet starts from the teacher's totals."""
         goals, own = self._goals, self._by_sign[:, columns] @ weights
         totals = own if len(columns) else goals.totals[:, place]
-        odds, taught = goals.odds(totals), goals.odds(goals.totals[:, place])
-        # Two contests: against all the other answers, and against the threshold alone.
-        chances = np.array([odds / (odds + np.maximum(self._all - self._odds[:, place], 1)), odds / (odds + 1)])
-        misses = np.array([goals.chances[:, place], taught / (taught + 1)]) - chances
-        doubts = chances * (1 - chances) + np.abs(misses) / 2  # the second term keeps the step short
-        doubt, miss = _CONTESTS @ doubts, _CONTESTS @ misses
+        odds = goals.odds(totals)
+        chances = odds / (odds + np.maximum(self._all - self._odds[:, place], 1))
+        misses = goals.chances[:, place] - chances
+        doubt = chances * (1 - chances) + np.abs(misses) / 2  # the second term keeps the step short
         turns = np.flatnonzero((doubt > _SETTLED) & self._table.able[:, place] & self._sample)
         roots = goals.sharpness * np.sqrt(doubt[turns])
-        targets = totals[turns] * roots + miss[turns] * goals.sharpness / roots
+        targets = totals[turns] * roots + misses[turns] * goals.sharpness / roots
         found = (diags_array(roots.astype(np.float32)) @ self._found[turns]).tocsr()
         return _Step(found, targets, targets - own[turns] * roots)
 

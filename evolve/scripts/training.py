@@ -40,7 +40,7 @@ _SCALES = {"word": 1, "stem": 0.6, "phrase": 0.5, "ending": 2, "heard": 0.8, "af
 # These four go by whether the repertoire is closed, since a right answer earns 1 and lift is far smaller and noisier.
 _RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}
 _LEAST = {True: 0.1, False: 0.03}  # that an answer must be expected to earn
-_DOUBT = {True: 0.065, False: 0.02}  # the lead at which the teacher is e times as sure of one answer as of another
+_DOUBT = {True: 0.22, False: 0.09}  # the lead at which the teacher is as sure of one answer as of all the others
 _PRICE = {True: 0.05, False: 2.0}  # the loss that a cue must save
 _DRILLS, _COPIES = 12_000, (3, 40)
 _AS_GOOD = 1.002  # a simpler fit is kept unless another has less error by this factor
@@ -69,13 +69,14 @@ class Training:
         table = self._table()
         facts = history(self._copied(self.repertoire.labels), table.depth, len(table.answers))
         totals = (hstack([table.found, facts], format="csr") @ weights / table.needed[:, None]).astype(np.float32)
+        sharpness = least * float(np.log(2 + len(table.answers)))  # or many faint answers would outweigh giving none
         if self.repertoire.closed:
-            manners, goals = None, Goals(totals, weights, least / _DOUBT[True], _PRICE[True])
+            manners, goals = None, Goals(totals, weights, sharpness / _DOUBT[True], _PRICE[True])
             values = goals.chances.copy()
             values[: len(self._lines)] = np.eye(values.shape[1])[self._labels]
         else:
             manners, values = self._manners, np.column_stack([(totals - 1) * least, np.zeros(len(totals))])
-            goals = Goals(totals - self._costs / least, weights, least / _DOUBT[False], _PRICE[False])
+            goals = Goals(totals - self._costs / least, weights, sharpness / _DOUBT[False], _PRICE[False])
         max_cues = max(1, (self.options.max_cues or MAX_CUES) - (self.frame.shift < 0))
         return Policies(table, goals, values.astype(np.float32), max_cues, self.weights, manners), least
 
@@ -191,7 +192,7 @@ class Training:
     @cached_property
     def _tried(self) -> Mask:
         chosen = default_rng(0).random(len(self.turns.transcripts)) < _TRIAL / len(self.turns)
-        return self._padded(chosen[self.turns.conversation], [1] * len(self._hints)).astype(bool)
+        return self._padded(chosen[self.turns.conversation].astype(np.intp), [1] * len(self._hints)).astype(bool)
 
     def _least(self, regression: Regression) -> float:
         caution = self.options.caution if self.options.caution is not None else CAUTION * self._is_strict
