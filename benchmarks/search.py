@@ -1,4 +1,4 @@
-"""What the search adds to the direct fit, and to a hill-climber given the same processor time, on the shared test files.
+"""What the search adds to the direct fit, and to a hill-climber with as much processor time, on the shared tests.
 
     python -m benchmarks.search [small large polish welsh desk] [--max-cues N] [--seconds S] [--seeds 0 1]
 

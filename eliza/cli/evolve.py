@@ -154,16 +154,16 @@ def _summary(result: "Result") -> Iterator[str]:
             for label, key in ((">", "user"), ("  before:", "before"), ("  after: ", "after")):
                 yield f"{label} {shorten(turn[key], 100)}"
         yield ""
-    if counts and counts["turns"]:
+    if counts and counts["turns"] and figures["kind"] != "talk":
         shares = (f"{counts[each] / counts['turns']:.0%} {each}" for each in ("right", "wrong", "unanswered"))
-        if figures["kind"] != "talk":
-            yield f"On {counts['turns']} held-out {'questions' if figures['kind'] == 'sheet' else 'turns'}: {', '.join(shares)}."
+        things = "questions" if figures["kind"] == "sheet" else "turns"
+        yield f"On {counts['turns']} held-out {things}: {', '.join(shares)}."
     if gain["value"] is not None:
         limits = " (95% interval {:+.4f} to {:+.4f})".format(*gain["interval"]) if gain["interval"] else ""
         yield f"Held-out gain in {figures['measure']}: {gain['value']:+.4f}{limits}."
     yield VERDICTS[gain["verdict"]]
     yield from figures.get("advice", ())
     if withheld := figures.get("withheld"):
-        yield f"Withheld as customers' details: {', '.join(each['text'] for each in withheld[:5])}. The report has more."
+        yield f"Withheld as customers' details: {', '.join(each['text'] for each in withheld[:5])}. See the report."
     yield f"Read the report: {result.folder / 'report.html'}"
     yield f"Try it: eliza chat {shlex.quote(str(result.folder / 'best.eliza'))}"

@@ -48,7 +48,8 @@ def chart(curves: Curves, across: str) -> Markup:
     from matplotlib.figure import Figure
 
     ink = dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"), "#808890")
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": across + "".join(curves), **ink}):
+    style: Any = {"svg.fonttype": "none", "svg.hashsalt": across + "".join(curves), **ink}
+    with matplotlib.rc_context(style):
         figure = Figure(figsize=(4.6, 3), layout="constrained")
         axes = figure.subplots()
         for name, points in curves.items():

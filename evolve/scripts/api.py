@@ -141,7 +141,7 @@ def _start(start: Script | Name | None, options: Options, warn: Warn) -> tuple[S
     code = language_code(options.language)
     if start is None and options.faq and code not in FRAMES:
         warn(
-            f"there is no frame in {options.language}, so the greeting and the other fixed replies are in English: translate them in {SCRIPT}"
+            f"there is no frame in {options.language}, so the fixed replies are in English: translate them in {SCRIPT}"
         )
     name = start if start is not None else FRAMES.get(code, FRAMES["en"]) if options.faq else "english"
     script = name if isinstance(name, Script) else load(name, warn=warn)

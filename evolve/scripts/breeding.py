@@ -78,7 +78,9 @@ class Breeding:
         self.frame = edited.frame
         self._findings = Findings(given.start, found, edited, self._training, self._judges)
         began = time.monotonic()
-        self._policies, self._least = self._training.species() if edited.repertoire.answers else (None, None)
+        self._policies: Policies | None = None
+        if edited.repertoire.answers:
+            self._policies, self._least = self._training.species()
         self.finishing = 3 + len(train) / 1500 + self._learns_the_rest * (time.monotonic() - began)
         self._rehearsals: list[Rehearsal] | None = None
         self.is_heavy = self._policies is not None and len(train) >= _HEAVY
@@ -158,13 +160,13 @@ class Breeding:
         return Privacy(turns, known, self._options.allow)
 
     def _rehearse(self, spread: Spread, also: Sequence[None]) -> list[list[Policy]]:
-        """A sheet is too small to spare rows, so all are learned, and its record comes from fits that each lack a fifth."""
+        """All of a sheet's rows are learned, so its record comes from fits that each lack a fifth of them."""
         training, held, jobs = self._training, [], list[tuple[Policies | None, None]]()
         if self._policies and self._options.faq and "test" not in self._judges:
             labels, rng = training.repertoire.labels, default_rng(self._options.seed)
             folds = np.full(len(labels), -1)
-            for rows in (rng.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)):
-                folds[rows] = (np.arange(len(rows)) + rng.integers(_FOLDS)) % _FOLDS if len(rows) > 1 else -1
+            for own in (rng.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)):
+                folds[own] = (np.arange(len(own)) + rng.integers(_FOLDS)) % _FOLDS if len(own) > 1 else -1
             for fold in range(min(_FOLDS, -(-_ENOUGH * _FOLDS // len(labels)))):
                 rows = training.turns.transcripts
                 if (folds == fold).any():

@@ -86,7 +86,7 @@ def _echoing(echo: Echo) -> Template:
 
 
 def _first_match(policy: Policy, frame: Frame) -> Script:
-    """In 1966 nothing adds up: a word that all but earns an answer by itself becomes its keyword, ranked by its weight."""
+    """In 1966 nothing adds up: a word that earns an answer by itself becomes its keyword, ranked by its weight."""
     script, best = frame.script, dict[str, tuple[int, Answer]]()
     for answer, cues in policy:
         for sign, weight in cues:

@@ -21,7 +21,7 @@ _UNKNOWN = "0" * 50
 
 
 def nonsense(lexicon: Lexicon | None, count: int, rng: Generator) -> list[Line]:
-    """Lines of four words drawn at random. Without them, the small weights lent to strange words add up to an answer."""
+    """Lines of four random words. Without them, the small weights lent to strange words add up to an answer."""
     if lexicon is None:
         return []
     chances = lexicon.frequencies.astype(float)

@@ -198,12 +198,14 @@ class Findings:
         if any(each.taught for transcript in turns.transcripts for each in transcript.exchanges):
             return "Only the taught replies were added: no other reply recurs often enough to learn."
         if len(turns.transcripts) == 1 and not self.training.options.faq:
-            return "There is one conversation, and a reply is learned only if two people were given it. For a sheet of questions and answers, add --faq."
+            return (
+                "There is one conversation, and a reply must have been given to several people. For an FAQ, add --faq."
+            )
         if not self.found.answers:
-            return "No reply was given to two people, once their details are set aside. Add conversations, or see what was withheld."
+            return "No reply was given to enough people, details aside. Add conversations, or see what was withheld."
         if not self.edited.repertoire.answers:
             return "Every answer is pinned or struck out."
-        return "Nothing in the inputs tells when a reply would do better than the starting script. More conversations may help."
+        return "Nothing in the inputs tells when another reply would beat the starting script's. Add conversations."
 
     def _withheld(self) -> list[Json]:
         """Names and details before lone words, and the commonest first."""
@@ -216,7 +218,7 @@ class Findings:
 
     def _changes(self, final: Script, before: Mapping[str, Played], after: Mapping[str, Played]) -> list[Json]:
         """Each entry that differs, the best earner first. A turn counts for the entry that took it."""
-        changes = []
+        changes: list[Json] = []
         for entry in (each for each in final.entries if self.start.entry(each.word) != each):
             took = {part: np.array([each.entry == entry.word for each in after[part].heard]) for part in after}
             earned = {
@@ -238,10 +240,10 @@ class Findings:
                     "turns": {part: int(took[part].sum()) if part in after else 0 for part in ("train", "test")},
                 }
             )
-        return sorted(changes, key=lambda each: -each["earned"]["train"])  # type: ignore[call-overload, index]
+        return sorted(changes, key=lambda each: -each["earned"]["train"])
 
     def _examples(self, before: Mapping[str, Played], after: Mapping[str, Played]) -> Json:
-        """Evenly spaced turns of the test part, not chosen for their score; of the training part if there is no other."""
+        """Evenly spaced turns of the test part, not chosen for their score; failing that, of the training part."""
         part = "test" if "test" in after else "train"
         turns, was, now = self.judges[part].turns, before[part], after[part]
         rows = [

@@ -125,7 +125,10 @@ class Fitter:
         block = step.found[:, columns].toarray()
         gram = (block.T @ block).astype(float) + np.diag(self._trust[columns])
         return _pruned(
-            gram, step.targets @ block + self._trust[columns] * self._goals.weights[columns, place], count, self._goals.price
+            gram,
+            step.targets @ block + self._trust[columns] * self._goals.weights[columns, place],
+            count,
+            self._goals.price,
         )
 
 

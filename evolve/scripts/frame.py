@@ -129,12 +129,13 @@ class Frame:
 
     @property
     def shift(self) -> int:
-        """Weights are scaled to THRESHOLD at least, or they would be too coarse. Each answer then gives back the rest."""
+        """Weights are scaled to THRESHOLD at least, lest they be too coarse. Each answer gives back the rest."""
         return min(0, self.threshold - THRESHOLD)
 
     def needed(self, lengths: Indices) -> Indices:
         """The total that an input of so many words asks for."""
-        return self.threshold - self.shift + max(0, self.script.settings.per_word) * np.minimum(lengths, _COUNTED)
+        per_word = max(0, self.script.settings.per_word)
+        return np.asarray(self.threshold - self.shift + per_word * np.minimum(lengths, _COUNTED))
 
 
 def closing(frame: Frame, rows: Iterable[Row]) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ _LEAD_IN = re.compile(r"^(?:[^\s,]+(?: [^\s,]+)?, )+(?=\S+ \S+ \S)")
 
 @dataclass(frozen=True)
 class Repertoire:
-    """`labels` has each turn's answer, or -1. If it is `closed`, a reply is right or wrong; else it is more or less apt."""
+    """`labels` has each turn's answer, or -1. If it is `closed`, a reply is right or wrong, and not just apt."""
 
     answers: list[Answer]
     labels: Indices

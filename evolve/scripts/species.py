@@ -128,7 +128,7 @@ class Policies:
 
     def _among(self, operator: str) -> Mask:
         """The signs that an operator may let in: those of its kinds, or of any, that the teacher has a weight for."""
-        weighed: Mask = self.goals.weights.any(axis=1)
+        weighed: Mask = np.asarray(self.goals.weights.any(axis=1))
         return weighed & np.isin(self._kinds, _KINDS[operator]) if operator in _KINDS else weighed
 
     def _earned(self, chosen: Indices) -> Vectors:

@@ -92,7 +92,7 @@ class Regression:
         """
         groups, totals = np.arange(self.targets.shape[1]) % FOLDS, [np.zeros(0, np.float32)]
         for answers in (groups == fold for fold in range(FOLDS)):
-            held = self.targets[:, answers].any(axis=1)
+            held = np.asarray(self.targets[:, answers].any(axis=1))
             if answers.any() and not answers.all():
                 totals.append(np.sort(self.found[held & asked] @ self.weights(~held, ~answers))[:, -2:][:, 0])
         return np.concatenate(totals)
