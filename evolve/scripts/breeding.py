@@ -101,7 +101,7 @@ class Breeding:
             return ()
         began = time.monotonic()
         (founder, *_), *_ = self._rehearse(spread, [None])
-        self.finishing += (time.monotonic() - began) * (not self._options.faq)
+        self.finishing += 1.5 * (time.monotonic() - began) * (not self._options.faq)  # for its smaller cuts
         return founder
 
     def validate(self, genome: Policy) -> float | None:

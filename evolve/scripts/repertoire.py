@@ -83,7 +83,7 @@ def of_transcripts(
 def named(repertoire: Repertoire, texts: Sequence[str], taken: Iterable[str]) -> Repertoire:
     """Each answer is named by two of its words that tell it from the others: from its `texts`, else its wording."""
     said = [[word for word in words(text) if not re.search(r"[\d'./:@_&-]", word)] for text in texts]
-    counts = [Counter(word for word in own if len(word) > 2 or not word.isascii()) for own in said]
+    counts = [Counter(word for word in own if len(word) > 2 or len(own) < 3 or not word.isascii()) for own in said]
     spread, used, answers = Counter(word for own in counts for word in own), set(map(str.lower, taken)), []
     for answer, own in zip(repertoire.answers, counts, strict=True):
         best = sorted(own, key=lambda word: -own[word] * np.log((len(counts) + 1) / spread[word]) * len(word) ** 0.25)

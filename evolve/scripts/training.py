@@ -35,7 +35,7 @@ from evolve.text.words import is_word
 
 MAX_CUES, CAUTION = 150, 0.8  # the defaults; a desk's caution is 0
 
-# Chosen by cross-validation on the training files of FAQs and a desk. None moves the result by more than a point.
+# These were tuned on FAQs in three languages, a desk and counselling dialogues: see docs/results.md.
 _SCALES = {"word": 1, "stem": 0.6, "phrase": 0.5, "ending": 2, "heard": 0.8, "after": 1.5, "said": 1.2, "always": 4}
 # These four go by whether the repertoire is closed, since a right answer earns 1 and lift is far smaller and noisier.
 _RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}
@@ -45,6 +45,7 @@ _PRICE = {True: 0.05, False: 2.0}  # the loss that a cue must save
 _DRILLS, _COPIES = 12_000, (3, 40)
 _AS_GOOD = 1.002  # a simpler fit is kept unless another has less error by this factor
 _TRIAL = 3_000  # turns, on which a choice is tried
+_AMPLE = 2_500  # cues in all
 _TAKEN = 10**8  # a total that no policy reaches
 _FACTS = ("heard", "after", "said")
 
@@ -207,7 +208,10 @@ class Training:
         if not caution:
             return _LEAST[True]
         strangers = regression.on(self._tried).off_subject(self._folds[self._tried] >= 0)
-        return max(_LEAST[True], float(np.quantile(strangers, caution)) if len(strangers) else caution / 2)
+        least = float(np.quantile(strangers, caution)) if len(strangers) else caution / 2
+        # A small policy has no room for the cues that speak against an answer, so it must ask for more.
+        room = len(self.repertoire.answers) * (self.options.max_cues or MAX_CUES) / _AMPLE
+        return max(_LEAST[True], least * float(np.clip(room**-0.12, 1, 1.2)))
 
     # The drills
 
