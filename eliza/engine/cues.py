@@ -80,7 +80,8 @@ class Cues:
             while place < end - 1 and place < len(text) - 1 and ANY_WORD not in text[place]:
                 place += 1
             for condition in conditions_met:
-                found.setdefault(condition, place)
+                if condition not in found:
+                    found[condition] = place
         if self._heard:
             state.heard = state.heard.union(*[self._heard[each] for each in found if each in self._heard])
         totals, met = sum(map(self._packed, found)), found.keys()

@@ -64,6 +64,21 @@ def test_weights_add_up_once_each_against_a_threshold_that_grows():
     assert finds("a) (20 b", "a b" + " w" * 50, "(per-word 1)")
 
 
+weights = st.integers(-3, 3) | st.integers(-999_999, 999_999)
+
+
+@given(st.lists(st.dictionaries(st.sampled_from("abcd"), weights, min_size=1), min_size=1, max_size=6), weights)
+def test_totals_of_any_size_and_sign_stay_apart(entries, threshold):
+    cues = [" ".join(f"({weight} {word})" for word, weight in own.items()) for own in entries]
+    built = script(" ".join(f"(e{at} (@cues {own}) ((0) (Yes.)))" for at, own in enumerate(cues)))
+    built = replace(built, settings=replace(built.settings, threshold=threshold))
+    found = [[own[word] for word in "abc" if word in own] for own in entries]
+    totals = sorted([(f"e{at}", sum(own)) for at, own in enumerate(found) if own], key=lambda each: -each[1])
+    trace = eliza.Conversation(built).trace("a b c")
+    assert [(each.keyword, each.total) for each in trace.tallies + trace.other_tallies] == totals
+    assert trace.source.keyword == next((name for name, total in totals if total >= threshold), "")
+
+
 def test_best_total_goes_first_and_gives_way_to_the_next():
     three = script(
         "(a (@cues (2 w)) ((0) (A.))) (b (@cues (2 w) (1 v)) ((0) (B.) (NEWKEY))) (c (@cues (9 w)) ((never) (C.)))"
