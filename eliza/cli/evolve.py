@@ -149,7 +149,10 @@ def _summary(result: "Result") -> Iterator[str]:
         yield f"Left out as duplicates: {data['duplicates']}."
     if counts:
         yield figures["nothing_learned"] or f"Answers: {len(figures['answers'])}."
-        for turn in figures["examples"]["turns"][::_EXAMPLES_APART] if figures["changes"] else ():
+        examples = figures["examples"]["turns"][::_EXAMPLES_APART] if figures["changes"] else []
+        if examples:
+            yield f"Some inputs from the {figures['examples']['part']} part:"
+        for turn in examples:
             yield ""
             for label, key in ((">", "user"), ("  before:", "before"), ("  after: ", "after")):
                 yield f"{label} {shorten(turn[key], 100)}"

@@ -88,7 +88,7 @@ class Findings:
             "held_out": counts | {"learned_afterwards": final is not winner},
             "answers": answers,
             "confusions": record.confusions(trials),
-            "advice": record.advice(answers, counts, faq=faq),
+            "advice": record.advice(answers, counts, faq=faq) + self._contact_advice(),
             "nothing_learned": None if final else self._why_nothing(),
             "withheld": self._withheld(),
             "by_size": [
@@ -192,6 +192,11 @@ class Findings:
             }
             for name, text in rows
         ]
+
+    def _contact_advice(self) -> list[str]:
+        said = self.training.frame.says("to-a-person")
+        is_vague = said and not any(character.isdigit() or character in "@/" for character in said)
+        return ["Put your telephone number or address in the script's to-a-person entry."] if is_vague else []
 
     def _why_nothing(self) -> str:
         turns = self.training.turns

@@ -87,7 +87,8 @@ def named(repertoire: Repertoire, texts: Sequence[str], taken: Iterable[str]) ->
     spread, used, answers = Counter(word for own in counts for word in own), set(map(str.lower, taken)), []
     for answer, own in zip(repertoire.answers, counts, strict=True):
         best = sorted(own, key=lambda word: -own[word] * np.log((len(counts) + 1) / spread[word]) * len(word) ** 0.25)
-        name = base = "-".join(sorted(best[:2], key=list(own).index)[:2])[:40].strip("-") or "answer"
+        best = best[:1] + [word for word in best if word[:3] != best[0][:3]][:1]
+        name = "-".join(sorted(best, key=list(own).index))[:40] or "answer"
         name = base = name if "-" in name else f"say-{name}"
         for number in range(2, len(used) + 3):
             name = f"{base}-{number}" if name in used else name

@@ -23,7 +23,7 @@ _RULES = tomllib.loads(files(__package__).joinpath("details.toml").read_text(enc
 _DETAILS = {why: re.compile(pattern, re.IGNORECASE) for why, pattern in _RULES["details"].items()}
 _PLACES = {why: re.compile(pattern) for why, pattern in _RULES["places"].items()}
 _ORDINARY = frozenset(_RULES["words"]["ordinary"].split())
-_GAPS = re.compile(r"""(['"]?)\0(?:['"]?[ -]*['"]?\0)*(?: ?\1(?!\w))?""")
+_GAPS = re.compile(r"""['"]?\0(?:['"]?[ -]*['"]?\0)*(?:['"](?!\w))?""")
 
 
 class Span(NamedTuple):
