@@ -36,7 +36,7 @@ from evolve.text.usage import Usage
 SCRIPT = "best.eliza"
 _SIZES = (40, 20, 10)  # cues for an answer, at which accuracy is also measured
 _FOLDS, _ENOUGH = 5, 600  # of a sheet; and the rows that make further folds needless
-_HEAVY = 100  # exchanges
+_HEAVY = 140  # exchanges
 
 
 @dataclass(frozen=True)
