@@ -64,7 +64,8 @@ class Breeding:
             frame = frame.with_script(taught(frame.script, lessons, warn))
         privacy = None if options.faq else self._privacy(train)
         if privacy:
-            found = repertoire.of_transcripts(train, privacy, scorer, embed, echoes_in(train, frame.script, privacy))
+            echoes = echoes_in(train, frame.script, privacy) if frame.script.settings.extended else {}
+            found = repertoire.of_transcripts(train, privacy, scorer, embed, echoes)
         else:
             found = repertoire.of_sheet(train)
         edited = squared(found, frame, train, warn, faq=options.faq)

@@ -81,9 +81,11 @@ class Regression:
         return expected
 
     def error(self, folds: Indices) -> float:
-        """The loss on the first fold, of a fit on the others."""
-        errors = (self.held_out(folds, 1) - self.targets)[folds == 0]
-        return float(np.square(errors * ((errors < 0) == (self.targets[folds == 0] > 0) if self.closed else 1)).sum())
+        """On the first fold, of a fit on the others: the turns that it gets wrong, or else its squared error."""
+        expected, targets = self.held_out(folds, 1)[folds == 0], self.targets[folds == 0]
+        if self.closed:
+            return float((targets[np.arange(len(targets)), expected.argmax(axis=1)] == 0).sum())
+        return float(np.square(expected - targets).sum())
 
     def off_subject(self, asked: Mask) -> Vectors:
         """A stand-in for questions on other subjects: what a fit that never met its answer makes of each `asked` turn.

@@ -43,7 +43,6 @@ _LEAST = {True: 0.1, False: 0.03}  # that an answer must be expected to earn
 _DOUBT = {True: 0.22, False: 0.09}  # the lead at which the teacher is as sure of one answer as of all the others
 _PRICE = {True: 0.05, False: 2.0}  # the loss that a cue must save
 _DRILLS, _COPIES = 12_000, (3, 40)
-_AS_GOOD = 1.002  # a simpler fit is kept unless another has less error by this factor
 _TRIAL = 3_000  # turns, on which a choice is tried
 _AMPLE = 2_500  # cues in all
 _TAKEN = 10**8  # a total that no policy reaches
@@ -176,10 +175,11 @@ class Training:
         mindful = replace(forgetful, scales=scales * (closed | ~np.isin(kinds, _FACTS[1:])))
         fits = [forgetful, mindful] if OPENING in self._signs else [forgetful]
         choices = [replace(each, ridge=ridge) for each in fits for ridge in _RIDGES[closed]]
-        errors = [each.on(self._tried).error(self._folds[self._tried]) for each in choices[len(choices) == 1 :]]
-        return next(
-            each for each, error in zip(choices, errors or [0], strict=True) if error <= _AS_GOOD * min(errors or [0])
-        )
+        if len(choices) == 1:
+            return forgetful
+        errors = [each.on(self._tried).error(self._folds[self._tried]) for each in choices]
+        good = 1.05 * min(errors) + 2 if closed else min(errors)  # the talk is heeded only if it clearly helps
+        return next(each for each, error in zip(choices, errors, strict=True) if error <= good)
 
     def _found(self, lines: Sequence[Line], depth: Indices, given: Indices) -> csr_array:
         facts = history(given, depth, len(self.repertoire.answers))
@@ -209,6 +209,7 @@ class Training:
             return _LEAST[True]
         strangers = regression.on(self._tried).off_subject(self._folds[self._tried] >= 0)
         least = float(np.quantile(strangers, caution)) if len(strangers) else caution / 2
+        least = max(least, (caution - 0.5) / 2)  # a handful of answers gives too few strangers to go by
         # A small policy has no room for the cues that speak against an answer, so it must ask for more.
         room = len(self.repertoire.answers) * (self.options.max_cues or MAX_CUES) / _AMPLE
         return max(_LEAST[True], least * float(np.clip(room**-0.12, 1, 1.2)))
@@ -266,6 +267,8 @@ class Training:
 
     @cached_property
     def _rivals(self) -> Indices:
+        if not self.owners.settings.extended:  # it has no cues to probe with, and its ranks will decide
+            return np.zeros(len(self.turns), np.intp)
         free = self._probe((Rule((0,), (verbatim("."),)),), traced=False)
         totals = [0] * len(free)
         if any(entry.cues and entry.word not in self.frame.earlier for entry in self.owners.entries):

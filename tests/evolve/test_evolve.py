@@ -216,12 +216,12 @@ def test_a_checkpoint_carries_its_start(tmp_path, unbroken):
 
 
 @pytest.mark.parametrize("damage", ['{"format": "eliza-evolve-result", "version": 2}', "gain", "\0"])
-def test_a_damaged_result_is_a_clear_error(cli, tmp_path, unbroken, damage):
+def test_a_damaged_result_is_a_clear_error(tmp_path, unbroken, damage):
     shutil.copytree(unbroken.folder, tmp_path / "run")
     rest = {key: value for key, value in unbroken.figures.items() if key != damage}
     (tmp_path / "run/result.json").write_text(json.dumps(rest) if damage in unbroken.figures else damage)
-    done = cli(*RUN, "--out", "run", "--resume")
-    assert (done.returncode, "result.json is damaged" in done.stderr) == (1, True)
+    with pytest.raises(EvolveError, match=r"result\.json is damaged"):
+        quick(DESK[:20], tmp_path / "run", resume=True)
 
 
 def test_with_no_network_it_says_so(cli, tmp_path):
