@@ -51,7 +51,7 @@ def condition(sign: Sign) -> tuple[Pattern | Fact, ...]:
 def in_capitals(text: str) -> Template:
     """A reply for a 1966 script, which can say no bracket, and would take a number for a part of the input."""
     said = re.sub(r"[()=;\"]", " ", text.upper().replace("?", "").replace("!", ".")).split()
-    return Template(tuple(f"#{word}" if word.isdecimal() else word for word in said))
+    return Template(tuple(f"#{word}" if word[0].isdigit() or word[0] == "@" else word for word in said))
 
 
 def _entry(section: Section, frame: Frame, names: set[str], record: tuple[str, ...]) -> Entry:
