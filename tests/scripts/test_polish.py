@@ -100,6 +100,9 @@ def test_reflection_of_real_sentences(script, shared):
         ("Kiedy wracam, zamykam drzwi.", "Kiedy wracasz, zamykasz drzwi."),
         ("Brakuje mi naszych spacerów.", "Brakuje ci waszych spacerów."),
         ("Kolana już nie te.", "Kolana już nie te?"),
+        ("Myślę, że jeśli wyjadę, będzie lepiej.", "Myślisz, że jeśli wyjedziesz, będzie lepiej."),
+        ("Zapraszali mnie, ale zostałem w domu.", "Zapraszali cię, ale zostałeś w domu."),
+        ("Trudno. Kto mi teraz uwierzy?", "Pytasz, kto ci teraz uwierzy."),
     ],
 )
 def test_an_echo_fits_its_frame(talk, text, expected):
@@ -112,11 +115,10 @@ def test_an_echo_fits_its_frame(talk, text, expected):
         "Kłóciliśmy się o mój rower.",
         "Często się kłócimy i płaczę.",
         "Kiedy wracam do domu.",
-        "Myślę, że jeśli wyjadę, będzie lepiej.",
     ],
 )
 def test_a_clause_that_cannot_stand_alone_is_not_echoed(talk, text):
-    assert not re.search("liśmy|kłócimy|wracasz|wyjedziesz", talk.reply(text))
+    assert not re.search("liśmy|kłócimy|wracasz", talk.reply(text))
 
 
 @pytest.mark.parametrize(
@@ -178,6 +180,32 @@ def test_it_says_what_it_is_and_how_to_leave(script, talk):
     assert "programem" in talk.reply("Czy jesteś człowiekiem?")
     assert talk.is_quit("Do widzenia!")
     assert talk.is_quit("zegnaj")
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Brat chce, żebym oddał mu auto.", "czego ty chcesz"),
+        ("Szefowa twierdzi, że się spóźniam.", "jak ty to widzisz"),
+        ("Córka boi się ciemności.", "na ciebie działa"),
+        ("Jutro zadzwonię do ojca.", "ważny krok"),
+        ("Nowa praca bardzo mi się podoba.", "Dobrze to słyszeć"),
+    ],
+)
+def test_the_question_follows_the_stance_and_not_the_topic(talk, text, question):
+    assert question in talk.reply(text)
+
+
+def test_self_contempt_is_not_echoed(talk):
+    assert "idiot" not in talk.reply("Jestem skończonym idiotą.")
+
+
+def test_a_line_takes_few_steps(script):
+    steps = []
+    for transcript in read_transcripts([BUNDLED / "transcripts" / "polish"]):
+        talk = eliza.Conversation(script)
+        steps += [len(talk.trace(exchange.user).steps) for exchange in transcript.exchanges]
+    assert sum(steps) <= 4 * len(steps)
 
 
 def test_it_has_a_hundred_keywords(script):
