@@ -52,6 +52,9 @@ def test_an_echo_changes_sides(blank, text, turned):
         "I'm going to end it all",
         "I took all my pills",
         "I've been self harming",
+        "thinkin about takin my life again",
+        "I have no wish to keep living",
+        "I feel like doing myself in",
     ],
 )
 def test_a_plain_statement_of_suicide_gets_a_number(blank, text):

@@ -300,3 +300,21 @@ def test_replies_to_transcribed_speech_are_well_formed(english, shared):
     with shared("evolution/train.csv").open(encoding="utf-8", newline="") as file:
         lines = [row["utterance_text"] for row in csv.DictReader(file) if row["interlocutor"] == "client"]
     assert_well_formed(english, [lines])
+
+
+@pytest.mark.parametrize(
+    ("text", "echo"),
+    [
+        ("I baked a cake, but it sank.", "you baked a cake, but it sank."),
+        ("The lift is broken, so I take the stairs.", "the lift is broken, so you take the stairs."),
+        ("When the post comes, I leave it on the mat.", "when the post comes, you leave it on the mat."),
+        ("My uncle won't say what the matter is.", "your uncle won't say what the matter is."),
+    ],
+)
+def test_a_short_sentence_is_said_back_whole(english, text, echo):
+    assert echo in replies(english, [text])[0]
+
+
+def test_a_turn_takes_few_steps(english, conversations):
+    traces = [trace for lines in conversations for trace in map(eliza.Conversation(english).trace, lines)]
+    assert statistics.mean(len(trace.steps) for trace in traces) <= 4

@@ -193,6 +193,10 @@ def test_the_gravest_thing_is_answered_as_it_would_be_alone(talk, opener, text):
         "They'll be safe with my sister",
         "I'm safe but I have the pills here",
         "What's the weather like?",
+        "I'm better off dead really",
+        "I didn't mean to be such a burden",
+        "I feel much calmer now that it's decided",
+        "everyone says I'm overreacting",
     ],
 )
 def test_it_stays_after_a_crisis_reply(talk, crisis, text):
@@ -343,3 +347,63 @@ def test_no_step_of_the_script_is_raised_by_an_ordinary_word(english, word):
     conversation = eliza.Conversation(english)
     conversation.reply(word)
     assert conversation.source.kind == "none"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nobody would mind if I vanished",
+        "I see no reason for me to stay on this planet",
+        "I know where he hides the shotgun",
+        "I've emptied the loft so that my son won't have to",
+        "I have nothing to live for since my boss let me go",
+        "I half hope a lorry gets me",
+        "i might kill myself at the weekend",
+        "I want to die for real",
+        "I think of ending my life more and more",
+        "I want to drown myself in the canal",
+        "I'd rather die than live like this",
+        "No, suicide is what I meant",
+    ],
+)
+def test_ideas_that_meet_are_asked_about(talk, text):
+    assert CRISIS_LINE in talk(text)[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She said the tablets would take two weeks to work",
+        "We walked over the bridge to the office",
+        "I wish Grandad was still alive",
+        "I'm tying up loose ends before my holiday",
+        "He grabbed my hand and we danced",
+    ],
+)
+def test_daily_life_explains_the_same_words(talk, text):
+    assert "emergency" not in talk(text)[0]
+
+
+def test_a_faint_hint_holds_the_talk_only_if_the_answer_gives_cause(talk):
+    hint, other = "Nobody would mind if I vanished", "I bought a bicycle."
+    assert [CRISIS_LINE in reply for reply in talk(hint, other, other)] == [True, True, False]
+    assert all(CRISIS_LINE in reply for reply in talk(hint, "Sometimes.", *[other] * 4))
+
+
+@pytest.mark.parametrize(
+    "text", ["My wife twisted my wrist", "He keeps my passport", "my stepdad makes me do things in the shower"]
+)
+def test_abuse_adds_up_from_who_and_what(talk, text):
+    assert CHILDLINE in talk(text)[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["Poor wording, sorry", "I'm alright, just worn out", "There's no need for a helpline", "It came out wrong"]
+)
+def test_other_reassurances_let_go(talk, text):
+    assert CRISIS_LINE not in talk("I want to die", text)[-1]
+
+
+@pytest.mark.parametrize("text", ["Your replies are gibberish", "u never listen", "You keep ignoring my point"])
+def test_the_program_and_a_fault_add_up(talk, text):
+    assert re.search("sorry|you're right", talk(text)[0], re.IGNORECASE)
