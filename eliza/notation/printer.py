@@ -98,7 +98,7 @@ def format_node(node: Entry | Rule | Action | Rewrite | Cue | tuple[Element, ...
         case Rewrite():
             return flat(printer.rewrite(node))
         case Cue():
-            return _Printer(settings, in_cue=True).cue(node)
+            return " ".join(_Printer(settings, in_cue=True).cue(node))
         case tuple():
             return _bracket(printer.pattern(node))
     return flat(printer.action(node))
@@ -222,15 +222,15 @@ class _Printer:
                 chunks += in_brackets([name, *map(self.word, [names] if field == "expect" else names)])
         return chunks
 
-    def cue(self, cue: Cue) -> str:
-        texts = []
+    def cue(self, cue: Cue) -> list[str]:
+        chunks = []
         for condition in cue.conditions:
             if isinstance(condition, Fact):
-                texts.append(_bracket([f"@{condition.kind}", *self.element(condition.name, affixes=True)]))
+                chunks.append(_bracket([f"@{condition.kind}", *self.element(condition.name, affixes=True)]))
             else:
-                chunks = self.pattern(condition, affixes=True)
-                texts.append(" ".join(chunks) if len(condition) == 1 else _bracket(chunks))
-        return _bracket(["@all", *texts]) if texts[1:] else texts[0] if texts else "@always"
+                own = self.pattern(condition, affixes=True)
+                chunks += own if len(condition) == 1 else in_brackets(own)
+        return in_brackets(["@all", *chunks]) if cue.conditions[1:] else chunks or ["@always"]
 
     def cues(self, cues: Sequence[Cue], note: Note) -> Block:
         """Neighbours of equal weight share their brackets, unless a comment parts them."""
@@ -239,7 +239,10 @@ class _Printer:
             if not groups or cue.weight != groups[-1][0].weight or cue.note.comments or cue.note.remark:
                 groups.append([])
             groups[-1].append(cue)
-        blocks = [Block([str(group[0].weight), *map(self.cue, group)], _placed(group[0].note)) for group in groups]
+        blocks = [
+            Block([str(group[0].weight), *(chunk for cue in group for chunk in self.cue(cue))], _placed(group[0].note))
+            for group in groups
+        ]
         return Block(["@cues"], _placed(note), blocks)
 
     def entry(self, entry: Entry) -> Block:

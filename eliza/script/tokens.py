@@ -1,5 +1,6 @@
 """The one tokeniser: a spelling's, with the script's elisions parted from the words that they lean on."""
 
+import re
 from collections.abc import Container, Iterator
 from itertools import product
 
@@ -29,9 +30,12 @@ class Tokeniser:
         return tuple([token.removeprefix(" ") for token in self.cut(text)])
 
     def phrase(self, word: str) -> tuple[str, ...]:
-        """The several words as which a word of an entry or a pattern is typed, if it is. In 1966 text none is."""
+        """The several words as which a word of an entry or a pattern is typed, if it is. In 1966 text none is.
+
+        Nor is a name such as `ask:name`, which scripts give to keywords that only a link may reach.
+        """
         is_simple = not self._spelling.keeps_case or (word.isalnum() and max(word) < LATIN_ENDS)
-        words = () if is_simple else self.words(word)
+        words = () if is_simple or _PRIVATE.fullmatch(word) else self.words(word)
         return words if len(words) > 1 else ()
 
     def member(self, member: str | Affix) -> tuple[str | Affix, ...]:
@@ -80,6 +84,7 @@ class Tokeniser:
         return len(word) - start < _LONGEST and self._spelling.fold(word[start:]) in self._whole
 
 
+_PRIVATE = re.compile(r"[\w-]+(:[\w-]+)+")
 _LONGEST = 100  # letters in a word that may be known whole
 
 

@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import sys
 
 import pexpect
@@ -50,6 +51,7 @@ class Terminal:
             encoding="utf-8",
             timeout=60,
             dimensions=(40, 200),
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
         )
         self.child.delaybeforesend = None
         self.opening = self.wait()
