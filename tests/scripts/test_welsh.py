@@ -61,6 +61,8 @@ def test_it_tells_whoever_asks_that_it_is_a_program(welsh, text):
         ("Rwyt ti'n chwerthin arna i.", "Dw i'n chwerthin arnat ti."),
         ("Ydych chi'n fy nghlywed i?", "Ydw i'n dy glywed di?"),
         ("Alli di ddweud wrtha i?", "Alla i ddweud wrthot ti?"),
+        ("Gallwn ni fynd yr haf nesaf.", "Gallwch chi fynd yr haf nesaf."),
+        ("Aethon ni i weld ein mab efo'n gilydd.", "Aethoch chi i weld eich mab efo'ch gilydd."),
     ],
 )
 def test_it_turns_the_speaker_round(welsh, text, turned):
@@ -76,7 +78,6 @@ def test_it_turns_the_speaker_round(welsh, text, turned):
         "Dydi o'm yn dod.",
         "Maen nhw'n byw yng Nghaerdydd.",
         "Mi aeth hi i'r ysgol i fod yn athrawes.",
-        "Gallwn ni fynd yr haf nesaf.",
         "Dywedodd hi wrtho i fynd.",
     ],
 )
@@ -103,11 +104,11 @@ def test_every_dialect_gets_the_same_mutated_reply(welsh, opening):
         ("Dwi'n methu chwerthin.", "Beth fyddai'n dy helpu di i chwerthin?"),
         ("Dwi'n methu bwyta a dwi'n denau.", "Beth fyddai'n dy helpu di i fwyta?"),
         ("Sai'n moyn mynd.", "Pam nad wyt ti eisiau mynd?"),
-        ("Mae gen i gwch.", "Mae gen ti gwch. Sut mae hynny'n effeithio arnat ti?"),
-        ("Mae cwch 'da fi.", "Mae cwch gyda ti. Sut mae hynny'n effeithio arnat ti?"),
-        ("Ydw, mae Mam yn gwybod.", "Mae dy fam yn gwybod. Sut mae hynny'n effeithio arnat ti?"),
-        ("Dan ni'n byw ym Mangor.", "Dach chi'n byw ym Mangor. Beth mae hynny'n ei olygu i ti?"),
-        ("Dwi'n yfed dim ond te.", "Rwyt ti'n yfed dim ond te. Sut wyt ti'n teimlo am yr yfed?"),
+        ("Mae gen i gwch.", "Mae gen ti gwch. Sut wyt ti'n teimlo am hynny?"),
+        ("Mae cwch 'da fi.", "Mae cwch gyda ti. Sut wyt ti'n teimlo am hynny?"),
+        ("Ydw, mae Mam yn gwybod.", "Mae dy fam yn gwybod. Sut wyt ti'n teimlo am hynny?"),
+        ("Dan ni'n byw ym Mangor.", "Dach chi'n byw ym Mangor. Sut wyt ti'n teimlo am hynny?"),
+        ("Dwi'n yfed dim ond te.", "Rwyt ti'n yfed dim ond te. Sut wyt ti'n teimlo am hynny?"),
         ("Dwi eisiau dim ond te.", "Rwyt ti eisiau dim ond te. Pa wahaniaeth fyddai hynny'n ei wneud i ti?"),
     ],
 )
@@ -148,10 +149,25 @@ def test_a_short_answer_brings_back_the_worry_once(welsh):
         ("Diolch. Dwi'n methu cysgu, ti'n gwybod?", "gysgu"),
         ("Es i'r dre ddoe. Be ddylwn i neud?", "dewis"),
         ("Iawn, ffona i'r banc fory.", "cam da"),
+        ("Mae'n hwyr rŵan, ond mi ofynna i iddi fory.", "gofyn yn swnio"),
+        ("Mae'r tŷ'n fach, ond mae'r ardd yn fawr.", "Mae'r tŷ'n fach, ond mae'r ardd yn fawr."),
+        ("Mae pawb yn mynd, ond dwi ddim wedi cael gwybod y dyddiad.", "Dwyt ti ddim wedi cael gwybod y dyddiad."),
     ],
 )
 def test_it_answers_the_clause_that_matters(welsh, text, word):
     assert word in answer(welsh, text)
+
+
+def test_english_is_not_said_back(welsh):
+    assert "Cymraeg" in answer(welsh, "I think that it is the weather.")
+
+
+def test_a_reply_takes_few_keywords(welsh):
+    steps = []
+    for transcript in read_transcripts([BUNDLED / "transcripts" / "welsh"]):
+        conversation = eliza.Conversation(welsh)
+        steps += [len(conversation.trace(exchange.user).steps) for exchange in transcript.exchanges]
+    assert sum(steps) <= 4 * len(steps)
 
 
 def test_another_persons_feeling_is_not_taken_for_the_speakers(welsh):
