@@ -15,6 +15,8 @@ from evolve.scripts.signs import Line
 # The chances that a word is left out, gives way to one off the subject, gets another ending, is followed by any other
 # word, or gives way to one that means much the same. Each line takes them at a strength of its own.
 _CHANGES, _STRENGTHS = np.cumsum([0.12, 0.1, 0.08, 0.1, 0.15]), (0.1, 1.6)
+_SPLICED, _STRAYED = 0.5, 0.15  # of the lines
+_SMALL = 150  # of the lexicon's words, which a line on any subject may have
 _NEIGHBOURS, _NEARNESS = 60, 0.12
 _RARE = 2e-5  # a word with a smaller share of the text is not worth the search for its neighbours
 _UNKNOWN = "0" * 50
@@ -28,9 +30,29 @@ def nonsense(lexicon: Lexicon | None, count: int, rng: Generator) -> list[Line]:
     return [tuple(line) for line in rng.choice(lexicon.words, (count, 4), p=chances / chances.sum()).tolist()]
 
 
+def _spliced(line: Line, other: Line, rng: Generator) -> Line:
+    """Often the start of one line and the end of the other: it is where answers compete that a policy learns most."""
+    if rng.random() > _SPLICED:
+        return line
+    head, tail = (line, other) if rng.random() < 0.5 else (other, line)
+    return head[: rng.integers(len(head) // 3, len(head) + 1)] + tail[rng.integers(2 * len(tail) // 3 + 1) :]
+
+
+def _strayed(line: Line, small: set[str], strange: Sequence[str], rng: Generator) -> Line:
+    """A line built the same way, on another subject."""
+    return tuple(word if word in small or rng.random() < 0.2 else strange[rng.integers(len(strange))] for word in line)
+
+
 def varied(lines: Sequence[Line], lexicon: Lexicon | None, rng: Generator) -> list[Line]:
-    every = list(chain(*lines))
     strange = [*chain(*nonsense(lexicon, 2_000, rng))] or [_UNKNOWN]
+    small = set(lexicon.words[:_SMALL] if lexicon else ())
+    lines = [
+        _strayed(line, small, strange, rng)
+        if small and rng.random() < _STRAYED
+        else _spliced(line, lines[rng.integers(len(lines))], rng)
+        for line in lines
+    ]
+    every = list(chain(*lines))
     counts = Counter(every)
     places = {word: place for place, word in enumerate(lexicon.words)} if lexicon else {}
     directions = unit(lexicon.vectors) if lexicon else None

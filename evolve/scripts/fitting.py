@@ -19,7 +19,7 @@ from evolve.scripts.table import FREE, Table
 from evolve.scripts.teacher import Mask
 from evolve.text.turns import Indices
 
-_TRUST = 2.0  # the teacher's own weight for a sign counts as so many doubtful turns
+_TRUST = 4.0  # the teacher's own weight for a sign counts as so many doubtful turns
 _COMMON = 20  # and for less if the sign is in fewer turns than this, or rare words would take every place
 _SETTLED = 0.01  # a turn with less doubt than this is left out of a step
 
@@ -81,6 +81,7 @@ class Fitter:
             step = self._step(place, columns, weights)
             promise = (step.errors @ step.found + self._trust * prior) ** 2
             promise *= ((prior != 0) & (True if among is None else among)) / (step.found.power(2).sum(0) + self._trust)
+            promise *= self._table.reach
             promise[columns] = 0
             new = np.flatnonzero(promise > self._goals.price / 2)
             columns = np.concatenate([columns, new[np.argsort(-promise[new], kind="stable")[: 20 + count // 2]]])
@@ -129,16 +130,17 @@ class Fitter:
             step.targets @ block + self._trust[columns] * self._goals.weights[columns, place],
             count,
             self._goals.price,
+            self._table.reach[columns],
         )
 
 
-def _pruned(gram: Floats, moments: Floats, count: int, price: float) -> tuple[Floats, list[float]]:
+def _pruned(gram: Floats, moments: Floats, count: int, price: float, reach: Floats) -> tuple[Floats, list[float]]:
     """Least squares with at most `count` weights, and what each removal cost (Hassibi and Stork's brain surgeon)."""
     inverse = np.linalg.inv(gram)
     weights, spread, costs = inverse @ moments, inverse.diagonal().copy(), list[float]()
     kept, removed = np.ones(len(gram), bool), np.zeros_like(gram)  # the inverse is now less removed.T @ removed
     for done in range(len(gram)):
-        worth = np.where(kept, weights**2 / np.maximum(spread, 1e-9), np.inf)
+        worth = np.where(kept, reach * weights**2 / np.maximum(spread, 1e-9), np.inf)
         least = int(worth.argmin())
         if len(gram) - done <= count and worth[least] >= price:
             break

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
+from evolve.scoring.fitness import Floats
 from evolve.scoring.scorers import Vectors
 from evolve.scripts.policy import Answer, Policy, Section, Sign
 from evolve.scripts.signs import history_signs
@@ -14,6 +15,7 @@ from evolve.scripts.teacher import Mask
 from evolve.text.turns import Indices
 
 OWNERS, FREE = -1, -2  # in place of an answer: the owner's script replies; the policy hears its own reply
+_RARE = 0.012  # of the real turns: half of what a sign earns in so many rows is expected to carry over to fresh ones
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Table:
     rivals: Indices  # the total that beats the owner's own entries there
     able: Mask  # turns by answers: whether it has something to say
     told: Indices  # the answer that the talk is to remember from each turn, or FREE
+    real: int  # how many of the turns, from the first, are not drills
 
     @cached_property
     def every_sign(self) -> list[Sign]:
@@ -38,6 +41,24 @@ class Table:
     @cached_property
     def places(self) -> dict[str, int]:
         return {answer.name: place for place, answer in enumerate(self.answers)}
+
+    @cached_property
+    def reach(self) -> Floats:
+        """For every sign, the share of its use that carries over. Where turns abound, a rare one learns by rote."""
+        uses = np.diff(self._by_sign.indptr) + 1
+        return np.concatenate([uses / (uses + _RARE * self.real), np.ones(2 * len(self.answers))])
+
+    def rote(self, section: Section) -> float:
+        """The weight of an answer's cues that is not expected to carry over, in totals needed."""
+        if section not in self._rotes:
+            if len(self._rotes) > 20 * len(self.answers):
+                self._rotes.clear()
+            self._rotes[section] = sum(abs(weight) * (1 - self.reach[self.columns[at]]) for at, weight in section.cues)
+        return self._rotes[section] / float(self.needed.mean())
+
+    @cached_property
+    def _rotes(self) -> dict[Section, float]:
+        return {}
 
     @cached_property
     def _by_sign(self) -> csc_array:
