@@ -15,7 +15,7 @@ from evolve.scripts.signs import Line
 # The chances that a word is left out, gives way to one off the subject, gets another ending, is followed by any other
 # word, or gives way to one that means much the same. Each line takes them at a strength of its own.
 _CHANGES, _STRENGTHS = np.cumsum([0.12, 0.1, 0.08, 0.1, 0.15]), (0.1, 1.6)
-_SPLICED, _STRAYED = 0.5, 0.15  # of the lines
+_SPLICED, _STRAYED = 0.5, 0.1  # of the lines
 _SMALL = 150  # of the lexicon's words, which a line on any subject may have
 _NEIGHBOURS, _NEARNESS = 60, 0.12
 _RARE = 2e-5  # a word with a smaller share of the text is not worth the search for its neighbours

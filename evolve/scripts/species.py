@@ -18,7 +18,6 @@ from evolve.text.turns import Indices
 
 Member = Individual[Policy, Indices]  # its outcome is the answer that it gives at each turn
 
-_ROTE = 4  # turns, that a cue which is all rote must win for each total needed that it weighs
 _AT_ONCE = 5  # answers that one mutation changes
 # The operators that fit an answer again, and the kinds of sign that each lets in.
 _KINDS = {
@@ -141,7 +140,6 @@ class Policies:
         if self.manners:
             replies = [self.manners.replies[place][turn] for turn, place in enumerate(chosen.tolist())]
             cost = sum(self.manners.penalties.of(replies, size).values())
-        cost += _ROTE * sum(map(self.table.rote, policy)) / len(chosen)
         return round(float(self._earned(chosen).mean(dtype=float)) - cost, 7)
 
     def _by_blame(self, member: Member, rng: Generator) -> list[Answer]:

@@ -48,18 +48,6 @@ class Table:
         uses = np.diff(self._by_sign.indptr) + 1
         return np.concatenate([uses / (uses + _RARE * self.real), np.ones(2 * len(self.answers))])
 
-    def rote(self, section: Section) -> float:
-        """The weight of an answer's cues that is not expected to carry over, in totals needed."""
-        if section not in self._rotes:
-            if len(self._rotes) > 20 * len(self.answers):
-                self._rotes.clear()
-            self._rotes[section] = sum(abs(weight) * (1 - self.reach[self.columns[at]]) for at, weight in section.cues)
-        return self._rotes[section] / float(self.needed.mean())
-
-    @cached_property
-    def _rotes(self) -> dict[Section, float]:
-        return {}
-
     @cached_property
     def _by_sign(self) -> csc_array:
         return self.found.tocsc()

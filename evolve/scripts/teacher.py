@@ -14,6 +14,7 @@ Mask = NDArray[np.bool_]
 FOLDS = 4
 _BLOCK = 128  # answers fitted at once, which bounds the memory
 _STEPS = 30
+_SISTERS = 0.027  # of a long sheet's answers, that share a subject with any one
 
 
 @dataclass(frozen=True)
@@ -90,13 +91,14 @@ class Regression:
     def off_subject(self, asked: Mask) -> Vectors:
         """A stand-in for questions on other subjects: what a fit that never met its answer makes of each `asked` turn.
 
-        It is the runner-up's total, since the best is often that of a sister answer on the same subject.
+        It is a runner-up's total, since the best are often those of sister answers, of which a long sheet has more.
         """
         groups, totals = np.arange(self.targets.shape[1]) % FOLDS, [np.zeros(0, np.float32)]
         for answers in (groups == fold for fold in range(FOLDS)):
             held = np.asarray(self.targets[:, answers].any(axis=1))
             if answers.any() and not answers.all():
-                totals.append(np.sort(self.found[held & asked] @ self.weights(~held, ~answers))[:, -2:][:, 0])
+                own = self.found[held & asked] @ self.weights(~held, ~answers)
+                totals.append(np.quantile(own, 1 - max(_SISTERS, 1 / max(1, own.shape[1] - 1)), axis=1))
         return np.concatenate(totals)
 
     def on(self, turns: Mask) -> "Regression":

@@ -33,7 +33,7 @@ from evolve.text.turns import Indices, Turns
 from evolve.text.usage import Usage
 from evolve.text.words import is_word
 
-MAX_CUES, CAUTION = 150, 0.78  # the defaults; a desk's caution is 0
+MAX_CUES, CAUTION = 150, 0.8  # the defaults; a desk's caution is 0
 
 # These were tuned on FAQs in three languages, a desk and counselling dialogues: see docs/results.md.
 _SCALES = {"word": 1, "stem": 0.6, "phrase": 0.5, "ending": 2, "heard": 0.8, "after": 1.5, "said": 1.2, "always": 4}
@@ -42,7 +42,7 @@ _RIDGES = {True: (0.5,), False: (1.0, 4.0, 16.0)}
 _LEAST = {True: 0.1, False: 0.03}  # that an answer must be expected to earn
 _DOUBT = {True: 0.24, False: 0.09}  # the lead at which the teacher is as sure of one answer as of all the others
 _PRICE = {True: 0.03, False: 2.0}  # the loss that a cue must save
-_DRILLS, _COPIES = 12_000, (3, 40)
+_DRILLS, _COPIES = 12_000, (6, 40)
 _TRIAL = 3_000  # turns, on which a choice is tried
 _AMPLE = 2_500  # cues in all
 _TAKEN = 10**8  # a total that no policy reaches
