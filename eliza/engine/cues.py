@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from eliza.engine.alike import Alike
@@ -16,7 +16,7 @@ from eliza.engine.trace import Tally
 from eliza.engine.words import ANY_WORD, AT_EDGE, MEMO_SIZE, Marks, Memo, Text, affix_mark, marks_for
 from eliza.script.characters import stand_ins
 from eliza.script.model import Script
-from eliza.script.rules import Affix, Cue, Fact, Group, Pattern
+from eliza.script.rules import Affix, Cue, Element, Fact, Group, Pattern
 from eliza.script.spelling import is_word
 from eliza.script.tokens import Tokeniser
 
@@ -51,6 +51,7 @@ class Cues:
         self._heard: dict[int, list[str]] = {}  # the names under which a phrase, once typed, is kept as heard
         self._named: dict[str | Affix, None] = {}
         self._has_tags = False
+        self._tests = Memo(self._name).__getitem__
         # By condition: the entries and weights of the cues that ask for it alone, and of those that ask for more.
         self._alone: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         self._joint: defaultdict[int, list[tuple[int, int, frozenset[int]]]] = defaultdict(list)
@@ -163,12 +164,17 @@ class Cues:
             return self._fact(condition)
         if (number := self._numbers.get(condition)) is None:
             number = self._numbers[condition] = len(self._numbers)
-            for spelling in self._tokeniser.spellings(condition):
-                if elements := tuple(chain(*spelling)):
-                    self._phrases.add([marks_for(element, self._settings) for element in elements], number)
-                    self._named.update(dict.fromkeys(members(elements)))
-            self._has_tags |= any(isinstance(each, Group) and each.mark == "/" for each in condition)
+            for spelling in product(*map(self._tests, condition)):
+                if tests := list(chain(*spelling)):
+                    self._phrases.add(tests, number)
         return number
+
+    def _name(self, element: Element) -> list[list[Marks]]:
+        """Notes an element's words, and gives the tests for each way to type it."""
+        ways = self._tokeniser.ways(element)
+        self._named.update(dict.fromkeys(members(chain(*ways))))
+        self._has_tags |= isinstance(element, Group) and element.mark == "/"
+        return [[marks_for(word, self._settings) for word in way] for way in ways]
 
     def _fact(self, fact: Fact) -> int:
         key = self._settings.key

@@ -25,7 +25,7 @@ class Tokeniser:
 
     def words(self, text: str) -> tuple[str, ...]:
         """The tokens without their spaces."""
-        if text.isascii() and text.isalnum() and self._spelling.keeps_case:
+        if self._spelling.keeps_case and (_PLAIN if self.elisions else _PLAIN_OR_JOINED).fullmatch(text):
             return (text,)
         return tuple([token.removeprefix(" ") for token in self.cut(text)])
 
@@ -84,6 +84,8 @@ class Tokeniser:
         return len(word) - start < _LONGEST and self._spelling.fold(word[start:]) in self._whole
 
 
+_LATIN = "[0-9A-Za-zÀ-ÖØ-öø-\u024f]+"
+_PLAIN, _PLAIN_OR_JOINED = re.compile(_LATIN), re.compile(f"{_LATIN}(?:['-]{_LATIN})*")  # most words need no cutting
 _PRIVATE = re.compile(r"[\w-]+(:[\w-]+)+")
 _LONGEST = 100  # letters in a word that may be known whole
 
