@@ -40,7 +40,9 @@ def _spliced(line: Line, other: Line, rng: Generator) -> Line:
 
 def _strayed(line: Line, small: set[str], strange: Sequence[str], rng: Generator) -> Line:
     """A line built the same way, on another subject."""
-    return tuple(word if word in small or rng.random() < 0.2 else strange[rng.integers(len(strange))] for word in line)
+    return tuple(
+        word if word in small or rng.random() < 0.2 else strange[int(rng.integers(len(strange)))] for word in line
+    )
 
 
 def varied(lines: Sequence[Line], lexicon: Lexicon | None, rng: Generator) -> list[Line]:
@@ -49,7 +51,7 @@ def varied(lines: Sequence[Line], lexicon: Lexicon | None, rng: Generator) -> li
     lines = [
         _strayed(line, small, strange, rng)
         if small and rng.random() < _STRAYED
-        else _spliced(line, lines[rng.integers(len(lines))], rng)
+        else _spliced(line, lines[int(rng.integers(len(lines)))], rng)
         for line in lines
     ]
     every = list(chain(*lines))

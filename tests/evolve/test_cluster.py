@@ -10,7 +10,8 @@ from contextlib import ExitStack
 import pytest
 from distributed import Client
 
-RUN = ("evolve", "helpdesk", "--from", "blank", "--model", "ngram", "--generations", "3", "--seed", "3", "--max-cues", "10")
+RUN = ("evolve", "helpdesk", "--from", "blank", "--model", "ngram")
+RUN += ("--generations", "3", "--seed", "3", "--max-cues", "10")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
