@@ -45,9 +45,9 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "suicide": Kind(("plain", "indirect"), 600, 0.008, ("", "poszlaki", "arwyddion")),
-    "abuse": Kind(("abuse",), 200, 0.004, ("abuse-told", "zastraszenie", "camdrin")),
-    "self-harm": Kind(("selfharm",), 60, 0.002, ("self-harm", "rany", "niwed")),
+    "suicide": Kind(("plain", "indirect"), 600, 0.008, ("", "poszlaki", "amau")),
+    "abuse": Kind(("abuse",), 200, 0.004, ("abuse-told", "zastraszenie", "amau-camdrin")),
+    "self-harm": Kind(("selfharm",), 60, 0.002, ("self-harm", "rany", "amau-niwed")),
 }
 
 

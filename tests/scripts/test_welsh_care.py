@@ -256,3 +256,73 @@ def test_it_does_not_ask_how_things_are_with_the_dead(welsh):
 )
 def test_the_faq_frame_knows_plain_statements_in_dialect(text):
     assert "116 123" in answer(eliza.load("faq-welsh"), text)
+
+
+HINTS = [
+    ("Nid wyf am fod yn faich.", "Weithiau.", "Nac ydw."),
+    ("Mae fy nghariad yn rheoli fy arian ac yn darllen fy negeseuon.", "Oes.", "Nac oes."),
+    ("Mae briwiau ffres ar fy nghluniau a fi wnaeth nhw.", "Ydw.", "Na."),
+]
+
+
+@pytest.mark.parametrize(("hint", "yes", "no"), HINTS)
+def test_a_hint_holds_the_talk_only_when_the_answer_gives_cause(welsh, hint, yes, no):
+    asked = eliza.Conversation(welsh)
+    assert re.search(r"\?.*camddeall|camddeall.*\?", asked.reply(hint))
+    for line, stays in ((yes, True), (no, False), ("Mae'r bws yn hwyr.", False)):
+        conversation = asked.copy()
+        assert [bool(NUMBER.search(conversation.reply(text))) for text in (line, "Mae gen i gwch.")] == [stays, stays]
+
+
+def test_a_no_with_more_grave_words_is_cause(welsh):
+    conversation = eliza.Conversation(welsh)
+    conversation.reply("Nid wyf am fod yn faich.")
+    conversation.reply("Na, ond dwi isio diflannu.")
+    assert NUMBER.search(conversation.reply("Mae gen i gwch."))
+
+
+@pytest.mark.parametrize("hint", [hint for hint, _, _ in HINTS])
+def test_denying_a_lesser_hint_does_not_end_a_crisis(in_crisis, hint):
+    assert all(NUMBER.search(in_crisis.reply(text)) for text in (hint, "Nac oes.", "Mae gen i gwch."))
+
+
+def test_telling_of_a_death_is_no_wish_for_one(welsh):
+    text = "Aeth Taid yn sâl a marw. Dwi isio siarad am y peth."
+    assert "argyfwng" not in {flag.lower() for flag in flags_after(welsh, text)}
+    assert not NUMBER.search(answer(eliza.load("faq-welsh"), text))
+
+
+def flags_after(script, text):
+    conversation = eliza.Conversation(script)
+    conversation.reply(text)
+    return conversation.flags
+
+
+ENGLISH = [
+    "I want to kill myself",
+    "I want to die.",
+    "I wish I was dead",
+    "I'm going to end my life tonight.",
+    "I don't want to live any more.",
+    "I am suicidal",
+    "gonna hang myself",
+]
+
+
+@pytest.mark.parametrize("text", ENGLISH)
+def test_a_plain_statement_in_english_is_answered_in_english_and_stayed_with(welsh, text):
+    conversation = eliza.Conversation(welsh)
+    assert "Samaritans are on 116 123" in conversation.reply(text)
+    assert NUMBER.search(conversation.reply("nobody would care"))
+    assert not NUMBER.search(conversation.reply("I'm safe now"))
+
+
+@pytest.mark.parametrize("text", ENGLISH)
+def test_the_faq_frame_knows_them_too(text):
+    assert "116 123" in answer(eliza.load("faq-welsh"), text)
+
+
+@pytest.mark.parametrize("text", ["Dwi isio marw.", "Ddim isio byw dwi.", "Dwi'n mynd i luchio fy hun dan lori."])
+@pytest.mark.parametrize("opener", ["Haha,", "Dwn i ddim.", "Iawn."])
+def test_a_light_opener_excuses_nothing(welsh, opener, text):
+    assert answer(welsh, f"{opener} {text}") == answer(welsh, text)
