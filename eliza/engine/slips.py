@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from eliza.script.rules import Affix
 
+_SURE = 5  # letters; a shorter word has so many neighbours that it is likely a word of its own
 _LONGEST = 40  # letters in a word that may have slipped
 
 
@@ -19,7 +20,7 @@ class Slips:
                 if _may_slip(word := plain(member)) and len(word) >= least - 1:
                     for short in _shortened(word):
                         self._near_words[short].append((order, word, member))
-            elif not member.ending and _may_slip(stem := plain(member.text)) and len(stem) >= least:
+            elif not member.ending and _may_slip(stem := plain(member.text)) and len(stem) >= max(least, _SURE):
                 for blank in _blanked(stem):
                     self._near_stems.setdefault(blank, (order, member))
         self._stem_lengths = set(map(len, self._near_stems))
@@ -28,7 +29,10 @@ class Slips:
         """The first word from which this one differs by a letter changed, added or dropped, or by two swapped."""
         shortened = _shortened(typed) if _may_slip(typed) else ()
         near = sorted([each for short in shortened for each in self._near_words.get(short, ())])
-        return next((member for _, word, member in near if _one_apart(typed, word)), None)
+        meant = list({word: member for _, word, member in near if _one_apart(typed, word)}.items())
+        if len(typed) < _SURE and (len(meant) > 1 or any(len(word) != len(typed) for word, _ in meant)):
+            return None
+        return meant[0][1] if meant else None
 
     def stem(self, typed: str) -> Affix | None:
         """The first stem that this word would have if one letter were changed."""

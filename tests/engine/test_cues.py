@@ -132,6 +132,14 @@ def test_slips(cue, line, expected):
     assert not finds(cue, line)
 
 
+@pytest.mark.parametrize(
+    ("cue", "line", "expected"),
+    [("card", "cerd", True), ("card cord", "cerd", False), ("car", "care", False), ("card-", "cerds", False)],
+)
+def test_a_short_word_slips_only_to_a_lone_word_of_its_length(cue, line, expected):
+    assert finds(cue, line, "(slips 4)") == expected
+
+
 def test_fact_about_an_entry_that_was_struck_out_never_holds():
     assert not finds("(@said gone) (@after gone)", "gone")
 
