@@ -33,7 +33,7 @@ from evolve.text.turns import Indices, Turns
 from evolve.text.usage import Usage
 from evolve.text.words import is_word
 
-MAX_CUES, CAUTION = 150, 0.8  # the defaults; a desk's caution is 0
+MAX_CUES, CAUTION = (150, 250), 0.8  # the defaults; a desk's caution is 0
 
 # These were tuned on FAQs in three languages, a desk and counselling dialogues: see docs/results.md.
 _SCALES = {"word": 1, "stem": 0.6, "phrase": 0.5, "ending": 2, "heard": 0.8, "after": 1.5, "said": 1.2, "always": 4}
@@ -77,8 +77,13 @@ class Training:
         else:
             manners, values = self._manners, np.column_stack([(totals - 1) * least, np.zeros(len(totals))])
             goals = Goals(totals - self._costs / least, weights, sharpness / _DOUBT[False], _PRICE[False])
-        max_cues = max(1, (self.options.max_cues or MAX_CUES) - (self.frame.shift < 0))
+        max_cues = max(1, self._max_cues - (self.frame.shift < 0))
         return Policies(table, goals, values.astype(np.float32), max_cues, self.weights, manners), least
+
+    @property
+    def _max_cues(self) -> int:
+        """Unless the owner says, two for each example that an answer has, within bounds."""
+        return self.options.max_cues or int(np.clip(2 * len(self.turns) / len(self.repertoire.answers), *MAX_CUES))
 
     # What the turns hold
 
@@ -211,7 +216,7 @@ class Training:
         least = float(np.quantile(strangers, caution)) if len(strangers) else caution / 2
         least = max(least, (caution - 0.5) / 2)  # a handful of answers gives too few strangers to go by
         # A small policy has no room for the cues that speak against an answer, so it must ask for more.
-        room = len(self.repertoire.answers) * (self.options.max_cues or MAX_CUES) / _AMPLE
+        room = len(self.repertoire.answers) * self._max_cues / _AMPLE
         return max(_LEAST[True], least * float(np.clip(room**-0.12, 1, 1.2)))
 
     # The drills
