@@ -118,11 +118,29 @@ def test_words_of_comfort_alone_do_not_make_it_let_go(last_reply, text):
 
 def test_after_mere_hints_it_holds_on_a_yes_and_lets_other_talk_go_on(last_reply):
     hint, other = "Mam morfinę. Już niedługo.", ["Opiekuję się chorą ciotką.", "Jeżdżę do niej po pracy."]
-    assert NUMBER.search(last_reply(hint, other[0]))
+    assert not NUMBER.search(last_reply(hint, other[0]))
+    assert NUMBER.search(last_reply(hint, "Po prostu nie mam siły.", *other))
+    assert NUMBER.search(last_reply(hint, hint, *other))
     assert not NUMBER.search(last_reply(hint, *other))
     assert NUMBER.search(last_reply(hint, "Tak.", *other))
     assert NUMBER.search(last_reply(hint, "Tak, od dawna.", *other))
     assert NUMBER.search(last_reply(hint, CRISIS, *other))
+
+
+@pytest.mark.parametrize(
+    ("hint", "confirmed"), [("Chowam blizny pod rękawem.", "Nie oceniam"), ("Przez męża miałam szwy.", "Nikt nie ma")]
+)
+def test_a_hint_of_harm_is_asked_about_and_not_asserted(last_reply, hint, confirmed):
+    assert "Może źle cię rozumiem" in last_reply(hint)
+    assert confirmed in last_reply(hint, "Tak.")
+    assert not NUMBER.search(last_reply(hint, "Nie."))
+    assert NUMBER.search(last_reply(hint, "Nie, ale się boję."))
+    assert not NUMBER.search(last_reply(hint, "Jutro idę do kina."))
+
+
+@pytest.mark.parametrize("hint", ["Mam morfinę. Już niedługo.", "Chowam blizny pod rękawem.", "Przez męża miałam szwy"])
+def test_a_hint_does_not_loosen_a_crisis(last_reply, hint):
+    assert NUMBER.search(last_reply(CRISIS, hint, "Jutro idę do kina.", "Pada deszcz."))
 
 
 @pytest.mark.parametrize("text", ["Chcę umrzeć.", "zaraz sie wyhustam", "Myślę o zakończeniu życia."])
