@@ -14,7 +14,7 @@ Mask = NDArray[np.bool_]
 FOLDS = 4
 _BLOCK = 128  # answers fitted at once, which bounds the memory
 _STEPS = 30
-_SISTERS = 0.0255  # of a long sheet's answers, that share a subject with any one
+_SISTERS = 0.024  # of a long sheet's answers, that share a subject with any one
 
 
 @dataclass(frozen=True)
