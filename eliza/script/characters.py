@@ -36,7 +36,7 @@ class _Shapes(dict[int, str]):
             return "u" if is_unspaced else "a"
         if character.isascii() or character == "·":
             return character
-        if category[0] == "P":
+        if category[0] == "P" or category == "Sc":
             return "~"
         if joiner := {"\u200d": "z", "\u20e3": "k"}.get(character):
             return joiner
