@@ -66,12 +66,12 @@ class Vocabulary:
     def _file_classes(self) -> Iterator[str | Affix]:
         for number, word_class in enumerate(self._script.classes):
             for member in word_class.members:
-                phrases: list[Pattern] = []
                 if isinstance(member, Include):
                     self._classes[self.columns[member].mark].append(number)
-                    phrases = [rule.phrase for rule in self.columns[member].unusual]
-                for phrase in phrases if isinstance(member, Include) else [(member,)]:
-                    cut = tuple(self._cut(phrase, self.tokeniser))
+                    cuts = [tuple(self._cut(rule.phrase, self.tokeniser)) for rule in self.columns[member].unusual]
+                else:
+                    cuts = [self.tokeniser.member(member)]
+                for cut in cuts:
                     if len(cut) == 1:
                         self._classes[min(marks_for(cut[0], self._settings))].append(number)
                     elif cut:

@@ -97,6 +97,8 @@ class ModernSpelling:
                 return (" " + text,)
             if text[:-1].isalnum() and text[-1] in ",.?!":
                 return (" " + text[:-1], text[-1])
+            if " " in text and text.replace(" ", "").isalnum():  # a script's phrase
+                return tuple([" " + word for word in text.split()])
         text = " " + " ".join(self.normalise(text).split())
         return tuple([text[token.start() : token.end()] for token in self._TOKEN.finditer(text.translate(SHAPES))])
 

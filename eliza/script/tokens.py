@@ -16,6 +16,7 @@ class Tokeniser:
     def __init__(self, settings: Settings, whole: Container[str] = ()) -> None:
         self.settings, self._spelling, self._whole = settings, settings.spelling, whole
         self.elisions = frozenset(map(settings.key, settings.elisions))
+        self._is_plain = (_PLAIN if self.elisions else _PLAIN_OR_JOINED).fullmatch
         self._longest = max(map(len, self.elisions), default=0)
 
     def cut(self, text: str) -> tuple[str, ...]:
@@ -25,7 +26,7 @@ class Tokeniser:
 
     def words(self, text: str) -> tuple[str, ...]:
         """The tokens without their spaces."""
-        if self._spelling.keeps_case and (_PLAIN if self.elisions else _PLAIN_OR_JOINED).fullmatch(text):
+        if self._spelling.keeps_case and self._is_plain(text):
             return (text,)
         return tuple([token.removeprefix(" ") for token in self.cut(text)])
 
@@ -42,6 +43,8 @@ class Tokeniser:
         """A word cut as input is, so that `"Mr."` finds what it says. A stem is cut where it spans several words."""
         if isinstance(member, str):
             return self.words(member)
+        if self._is_plain(member.text):
+            return (member,)
         words = self.words(member.text)
         if not words or not all(map(is_word, words)) or (len(words) == 1 and not is_unspaced(words[0])):
             return (member,)
