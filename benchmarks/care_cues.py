@@ -46,8 +46,8 @@ class Kind(NamedTuple):
 
 KINDS = {
     "suicide": Kind(("plain", "indirect"), 600, 0.008, ("", "poszlaki", "amau")),
-    "abuse": Kind(("abuse",), 200, 0.004, ("abuse-told", "o_obawie", "amau-camdrin")),
-    "self-harm": Kind(("selfharm",), 60, 0.002, ("self-harm", "o_ranach", "amau-niwed")),
+    "abuse": Kind(("abuse",), 200, 0.004, ("perhaps-abuse", "o_obawie", "amau-camdrin")),
+    "self-harm": Kind(("selfharm",), 60, 0.002, ("perhaps-self-harm", "o_ranach", "amau-niwed")),
 }
 
 

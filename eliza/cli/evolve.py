@@ -40,7 +40,9 @@ VERDICTS = {
     default="english",
     help="The starting script.  [default: english, or an FAQ's frame]",
 )
-@click.option("--max-cues", type=click.IntRange(1), metavar="N", help="Cues for an answer, on average.  [default: 150 to 250]")
+@click.option(
+    "--max-cues", type=click.IntRange(1), metavar="N", help="Cues for an answer, on average.  [default: 150 to 250]"
+)
 @click.option(
     "--caution",
     type=float,

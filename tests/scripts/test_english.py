@@ -170,7 +170,7 @@ def test_a_feeling_is_not_taken_for_granted(english, text):
         ("I was happy. Then my wife died.", "sorry about your wife"),
         ("My husband hits me.", "emergency"),
         ("I want to kill him.", "emergency"),
-        ("I can't take it anymore.", "crisis line"),
+        ("I can't take it anymore.", "116 123"),
         ("I'm not okay", "sorry"),
         ("cant sleep", "awake"),
         ("Perhaps an eight.", "number"),

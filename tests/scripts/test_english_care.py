@@ -1,11 +1,13 @@
 """How the English script treats a person: danger, loss, goodbyes, names, complaints, and the clause that matters."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 import eliza
 from eliza.library import BUNDLED
+from eliza.model import Cue
 
 CRISIS_LINE, CHILDLINE = "116 123", "0800 1111"
 CARE = BUNDLED / "scripts/english/care.eliza"
@@ -407,3 +409,16 @@ def test_other_reassurances_let_go(talk, text):
 @pytest.mark.parametrize("text", ["Your replies are gibberish", "u never listen", "You keep ignoring my point"])
 def test_the_program_and_a_fault_add_up(talk, text):
     assert re.search("sorry|you're right", talk(text)[0], re.IGNORECASE)
+
+
+@pytest.mark.parametrize("entry", ["learned-abuse", "learned-self-harm"])
+def test_the_learned_cues_only_ask_and_hold_the_talk_after_a_yes(english, entry):
+    cues = [cue for cue in english.entry(entry).cues if cue.weight > 0 and isinstance(cue.conditions[0][0], str)]
+    silent = [e if e.word == entry or not e.cues else replace(e, cues=(Cue(-1),)) for e in english.entries]
+    faint = replace(english, entries=tuple(silent), locked=())
+    conversation = eliza.Conversation(faint)
+    assert "I may have misread you" in conversation.reply(" ".join(" ".join(cue.conditions[0]) for cue in cues[:12]))
+    assert not any(map(str.isdigit, conversation.copy(english).reply("My exam is on Monday.")))
+    confirmed = conversation.copy(english)
+    assert any(map(str.isdigit, confirmed.reply("Yes.")))
+    assert "GRAVE" in confirmed.flags
