@@ -21,7 +21,7 @@ class Budgeted(Interpreter):
     def reply(self, typed: str) -> str:
         self._steps = self._words = 0
         try:
-            return super().reply(typed)
+            return Interpreter.reply(self, typed)  # super() is slow for a step of every turn
         except _SpentError:
             self.source = Source("budget")
             return self.settings.messages[self.state.limit - 1]

@@ -17,7 +17,7 @@ class Conversation:
     def __init__(self, script: Script, *, memo: bool = True) -> None:
         self._script, self._settings, self._memo = script, script.settings, memo
         self._machine = machine_of(script, memo=memo)
-        self._state = State()
+        self._resume(State())
         self._source: Source | None = None
 
     @property
@@ -57,7 +57,7 @@ class Conversation:
     def copy(self, script: Script | None = None) -> "Conversation":
         """A conversation that goes on from here, perhaps under another script, and leaves this one as it is."""
         other = Conversation(script or self._script, memo=self._memo)
-        other._state = self._state.copy()
+        other._resume(self._state.copy())
         return other
 
     def to_json(self) -> str:
@@ -68,7 +68,7 @@ class Conversation:
     def from_json(cls, script: Script, text: str) -> "Conversation":
         """Go on from what `to_json` gave. The script may have been edited since."""
         conversation = cls(script)
-        conversation._state = State.from_json(text)
+        conversation._resume(State.from_json(text))
         return conversation
 
     def is_quit(self, text: str) -> bool:
@@ -82,10 +82,7 @@ class Conversation:
 
     def reply(self, text: str) -> str:
         """Take a turn."""
-        machine, state = self._machine, self._state
-        return self._take(
-            Budgeted(machine.bare, machine.keywords, state) if machine.bare else Turn(machine, state), text
-        )
+        return self._take(self._interpreter or Turn(self._machine, self._state), text)
 
     def trace(self, text: str) -> Trace:
         """Take a turn, as `reply` does, and tell how it went."""
@@ -100,8 +97,12 @@ class Conversation:
             trace.slips = self._machine.cues.slips(tokenise(text, self._settings))
         return trace
 
+    def _resume(self, state: State) -> None:
+        machine, self._state = self._machine, state
+        self._interpreter = Budgeted(machine.bare, machine.keywords, state) if machine.bare else None
+
     def _take(self, turn: Budgeted, text: str) -> str:
         reply = turn.reply(text)
-        self._source = turn.source
-        self._state.note_reply(self._machine.speaker(turn.source))
+        self._source = source = turn.source
+        self._state.note_reply(self._machine.speaker(source[:2]))
         return reply

@@ -7,6 +7,7 @@ from eliza.script.settings import Settings
 Parts = list[Text]  # the words that each element of a pattern took
 _Tests = list[tuple[int, Marks]]  # what a segment asks of the word at each distance from its start
 ANY_TEXT = "text"
+_ANY: Marks = frozenset([ANY_TEXT])
 
 
 def marks_of(text: Text) -> set[str]:
@@ -43,9 +44,11 @@ class Decomposition:
             self._spans.append((*start, len(widths) - 1, widths[-1]))
         self._is_fixed, self._width, self._head = len(widths) == 1, sum(widths), widths[0]
         self._ends = tests[0] + ([] if self._is_fixed else [(at - widths[-1], test) for at, test in tests[-1]])
-        self._middle = list(zip(widths[1:-1], tests[1:-1], strict=True))
-        # A text with none of these marks cannot match. Of the pattern's tests, the last is the likeliest to be rare.
-        self.needs = next((test for own in reversed(tests) for _, test in reversed(own)), frozenset([ANY_TEXT]))
+        self._middle: list[tuple[int, int, Marks | None, _Tests]] = []  # the first test is apart: most places fail it
+        for width, own in zip(widths[1:-1], tests[1:-1], strict=True):
+            self._middle.append((width, *own[0], own[1:]) if own else (width, 0, None, own))
+        # A text with none of these marks cannot match. The last new test is the likeliest to be rare.
+        self.needs = [*dict.fromkeys([_ANY, *[test for own in tests for _, test in own]])][-1]
 
     def match(self, text: Text) -> Parts | None:
         if self._takes_all:
@@ -57,16 +60,22 @@ class Decomposition:
             if test.isdisjoint(text[index].marks):
                 return None
         starts, earliest, latest = [0], self._head, self._head + spare  # where the next segment could start
-        for width, tests in self._middle:
-            for start in range(earliest, latest + 1):
-                for offset, test in tests:
-                    if test.isdisjoint(text[start + offset].marks):
-                        break
-                else:
-                    break  # the segment fits here
+        for width, at, leading, tests in self._middle:
+            start = earliest
+            while start <= latest:
+                if leading is None or not leading.isdisjoint(text[start + at].marks):
+                    for offset, test in tests:
+                        if test.isdisjoint(text[start + offset].marks):
+                            break
+                    else:
+                        break  # the segment fits here
+                start += 1
             else:
                 return None
             starts.append(start)
             earliest, latest = start + width, latest + width
         starts.append(latest)
-        return [text[starts[first] + start : starts[last] + end] for first, start, last, end in self._spans]
+        parts = []
+        for first, start, last, end in self._spans:
+            parts.append(text[starts[first] + start : starts[last] + end])
+        return parts

@@ -35,7 +35,8 @@ class Dialogue(Budgeted):
             if is_guarded and not self._allows(rule):
                 continue
             for text, _, is_uneven in outlines:
-                pattern = self.machine.stretching[rule] if is_uneven or has_phrases else rule.decomposition
+                stretches = is_uneven or has_phrases
+                pattern = self.machine.stretching[rule] if stretches else rule.decomposition or rule.compile()
                 if (parts := pattern.match(text)) is not None:
                     self.text = text
                     action = self.rotate(rule, parts)

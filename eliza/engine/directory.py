@@ -16,13 +16,13 @@ _CODES = {
     **dict(zip(b"STUVWXYZ", range(50, 58), strict=True)),
     **dict(zip(b" ='+.)-$*/,(", (48, 11, 12, 16, 27, 28, 32, 43, 44, 49, 59, 60), strict=True)),
 }
-_HOLLERITH = bytes(_CODES.get(byte, byte & 63) for byte in range(256))
+# Each code's two octal digits, one in each half of a byte, where `hex` will spell them out.
+_HOLLERITH = bytes(code // 8 << 4 | code % 8 for code in [_CODES.get(byte, byte & 63) for byte in range(256)])
 
 
 def cell(six_bytes: bytes) -> int:
     """Up to six characters as one 36-bit machine word, padded with spaces."""
-    a, b, c, d, e, f = six_bytes.ljust(6).translate(_HOLLERITH)
-    return a << 30 | b << 24 | c << 18 | d << 12 | e << 6 | f
+    return int(six_bytes.ljust(6).translate(_HOLLERITH).hex(), 8)
 
 
 def mid_square(datum: int, bits: int) -> int:

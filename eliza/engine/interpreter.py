@@ -22,7 +22,7 @@ _NO_SOURCE = Source("none")
 
 
 class Interpreter:
-    """Takes one turn, and changes `state` as it goes."""
+    """Takes a turn at each `reply`, and changes `state` as it goes."""
 
     def __init__(self, dictionary: Dictionary, keywords: Keywords, state: State) -> None:
         self.dictionary, self.keywords, self.state, self.settings = dictionary, keywords, state, dictionary.settings
@@ -34,7 +34,7 @@ class Interpreter:
         return self.answer(typed)
 
     def answer(self, text: str) -> str:
-        return self.respond(clauses(self.dictionary.read(text)))
+        return self.respond(clauses(self.dictionary.read(text), to_keyword=True))
 
     def respond(self, scanned: Iterable[Clause]) -> str:
         """Keep the first clause that has a keyword, or else the last."""
@@ -43,13 +43,13 @@ class Interpreter:
             if raised:
                 break
         stack = self.stack(raised)
-        if not stack and is_time_to_recall(self.state):
-            return self.recall()
+        if not stack:
+            return self.recall() if is_time_to_recall(self.state) else self.fall_back()
         reply = self.work_down(stack)
         return self.fall_back() if reply is None else reply
 
     def stack(self, raised: list[Raised]) -> list[str]:
-        return keystack(raised)
+        return [raised[0][1]] if len(raised) == 1 else keystack(raised)
 
     def work_down(self, stack: list[str]) -> str | None:
         """Take keywords from the top until one replies, or none is left."""
@@ -79,22 +79,23 @@ class Interpreter:
     def first_match(self, keyword: Keyword) -> Match | None:
         marks = marks_of(self.text) if len(keyword.rules) > 2 else None  # with which most fail at a glance
         for rule in keyword.rules:
-            pattern = rule.decomposition
+            pattern = rule.decomposition or rule.compile()
             if not (marks and pattern.needs.isdisjoint(marks)) and (parts := pattern.match(self.text)) is not None:
                 return self.rotate(rule, parts), parts
         return None
 
     def decompose(self, rule: Transformation) -> Parts | None:
-        return rule.decomposition.match(self.text)
+        return (rule.decomposition or rule.compile()).match(self.text)
 
     def rotate(self, rule: Transformation, parts: Parts) -> Action:
         """A rule takes its actions in turn."""
-        cursor = 0
-        if len(rule.actions) > 1:
-            cursor = self.state.cursors.get(rule.name, 0) % len(rule.actions)
-            self.state.cursors[rule.name] = cursor + 1
-        self.source = rule.sources[cursor]
-        return rule.actions[cursor]
+        actions, cursor = rule.actions, 0
+        if len(actions) > 1:
+            cursors = self.state.cursors
+            cursor = cursors.get(rule.name, 0) % len(actions)
+            cursors[rule.name] = cursor + 1
+        self.source = rule.sources[cursor] or rule.locate(cursor)
+        return actions[cursor]
 
     def reassemble(self, template: Template, parts: Parts) -> str:
         return reassemble(template, parts)

@@ -16,4 +16,6 @@ def keystack(raised: Iterable[Raised]) -> list[str]:
             best = rank
         else:
             below.append(key)
-    return below[::-1] + above
+    below.reverse()
+    below += above
+    return below

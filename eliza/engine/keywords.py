@@ -1,7 +1,6 @@
 """An entry's rules, made ready to run when it is first taken off the keystack."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from eliza.engine.decomposition import Decomposition
 from eliza.engine.directory import Directory
@@ -19,14 +18,16 @@ class Transformation:
     def __init__(self, rule: Rule, settings: Settings, kind: Kind, word: str, index: int) -> None:
         self.rule, self.actions, self._settings, self._source = rule, rule.actions, settings, (kind, word, index)
         self.name = f"{kind} {index} {settings.key(word)}".rstrip()
+        self.sources: list[Source | None] = [None] * len(rule.actions)  # each is filled by `locate`
+        self.decomposition: Decomposition | None = None  # until `compile`
 
-    @cached_property
-    def decomposition(self) -> Decomposition:
-        return Decomposition(self.rule.pattern, self._settings)
+    def compile(self) -> Decomposition:
+        self.decomposition = Decomposition(self.rule.pattern, self._settings)
+        return self.decomposition
 
-    @cached_property
-    def sources(self) -> list[Source]:
-        return [Source(*self._source, at, action.note.line) for at, action in enumerate(self.actions)]
+    def locate(self, action: int) -> Source:
+        source = self.sources[action] = Source(*self._source, action, self.actions[action].note.line)
+        return source
 
 
 class Keyword:

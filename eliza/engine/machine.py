@@ -14,7 +14,7 @@ from eliza.engine.scan import Dictionary
 from eliza.engine.shortlist import Places, Shortlist
 from eliza.engine.stretching import Stretching
 from eliza.engine.tables import Tables
-from eliza.engine.trace import Source
+from eliza.engine.trace import Kind
 from eliza.engine.wording import Wording
 from eliza.engine.words import Memo, Reading, Word
 from eliza.script.model import Script
@@ -85,9 +85,10 @@ class Machine:
             self.keywords[key] = Keyword("NONE", [own])
         return keys
 
-    def _speaker(self, source: Source) -> str:
-        """What `@after` knows a reply by."""
-        return {"keyword": self._script.settings.key(source.keyword), "none": NONE}.get(source.kind, "")
+    def _speaker(self, source: tuple[Kind, str]) -> str:
+        """What `@after` knows a reply by, from the kind and the keyword of its source."""
+        kind, keyword = source
+        return {"keyword": self._script.settings.key(keyword), "none": NONE}.get(kind, "")
 
 
 def machine_of(script: Script, *, memo: bool = True) -> Machine:

@@ -21,7 +21,7 @@ class Dictionary:
         self._delimiters = frozenset(map(self.settings.key, self.settings.delimiters))
         self.word = Memo(self._word, MEMO_SIZE * memo).__getitem__
         self.written = Memo(self._written, MEMO_SIZE * memo).__getitem__
-        self._by_key = Memo[str, Reading](lambda key: self._reading(" " + key), MEMO_SIZE * memo).__getitem__
+        self._by_key = Memo(self._key_reading, MEMO_SIZE * memo).__getitem__
 
     def read(self, text: str) -> Iterator[Reading]:
         """A reading for each typed word, made only when it is asked for: a scan seldom reaches the end."""
@@ -32,6 +32,11 @@ class Dictionary:
         entry = self.directory.find(key)
         marks = [key, *map(tag_mark, entry.tags)] if entry else [key]
         return Word(token, key, frozenset(marks), entry)
+
+    def _key_reading(self, key: str) -> Reading:
+        if key in self._delimiters or self.directory.find(key):
+            return self._reading(" " + key)
+        return Reading((Word(" " + key, key, frozenset((key,))),))  # most words mean nothing to the script
 
     def _reading(self, token: str) -> Reading:
         word = self._word(token)
@@ -51,16 +56,20 @@ class Dictionary:
         return (self.word(" " + word),)
 
 
-def clauses(readings: Iterable[Reading]) -> Iterator[Clause]:
-    """The text between delimiters, empty or not. There is always at least one."""
+def clauses(readings: Iterable[Reading], *, to_keyword: bool = False) -> list[Clause]:
+    """The text between delimiters, empty or not, and at least one. `to_keyword` stops at the first with a keyword."""
+    found: list[Clause] = []
     text: list[Word] = []
     raised: list[Raised] = []
     for reading in readings:
         if reading.delimiter:
-            yield text, raised
+            if raised and to_keyword:
+                break
+            found.append((text, raised))
             text, raised = [], []
         else:
             text += reading.becomes
             if reading.keywords:
                 raised += reading.keywords
-    yield text, raised
+    found.append((text, raised))
+    return found

@@ -111,7 +111,7 @@ class Turn(Dialogue):
         return None
 
     def answer_chosen(self, key: str, question: list[Reading]) -> str | None:
-        self.choices = [uncapitalised(text) for text, _ in _not_empty(list(clauses(self.machine.rewrite(question))))]
+        self.choices = [uncapitalised(text) for text, _ in _not_empty(clauses(self.machine.rewrite(question)))]
         return self._try(key, self.choices[0])
 
     def answer_expected(self, key: str, readings: list[Reading]) -> str | None:

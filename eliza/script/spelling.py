@@ -42,6 +42,8 @@ class Spelling1966:
     _BYTES = bytes(range(128)).decode().translate(_CHARACTERS).upper().encode().ljust(256)
 
     def normalise(self, text: str) -> str:
+        if not text.isascii():  # often for these two alone
+            text = text.replace("’", "'").replace("—", ",")
         if text.isascii():  # bytes translate several times faster
             return text.encode().translate(self._BYTES).decode()
         return text.translate(self._CHARACTERS).upper()
