@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-USUAL = ("engine", "cues", "scale", "startup", "reflection", "desks", "serve")
+USUAL = ("engine", "cues", "scale", "startup", "reflection", "care", "desks", "serve")
 
 if __name__ == "__main__":
     failed = False
