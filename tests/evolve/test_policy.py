@@ -74,6 +74,7 @@ def test_a_policy_plays_as_its_printed_script_does(talks, seed, threshold):
         np.zeros(count, int),
         np.ones((count, 3), bool),
         np.full(count, FREE),
+        count,
     )
     script = eliza.parse(eliza.format_script(compiled(loaded(dumped(policy)), frame)))
     wordings = [*(answer.wording for answer in ANSWERS), "none"]
