@@ -116,6 +116,8 @@ class Fitter:
         chances = odds / (odds + np.maximum(self._all - self._odds[:, place], 1))
         misses = goals.chances[:, place] - chances
         doubt = chances * (1 - chances) + np.abs(misses) / 2  # the second term keeps the step short
+        # Where cues are dear, the turns that are surely its own must still count, or no cue would seem worth its price.
+        doubt = np.maximum(doubt, _SETTLED * goals.price * goals.chances[:, place])
         turns = np.flatnonzero((doubt > _SETTLED) & self._table.able[:, place] & self._sample)
         roots = goals.sharpness * np.sqrt(doubt[turns])
         targets = totals[turns] * roots + misses[turns] * goals.sharpness / roots

@@ -163,6 +163,12 @@ def test_a_word_that_the_user_vouches_for_may_be_said(tmp_path):
     assert "Zephyr" in reply(vouched, "Any app for audiobooks?")
 
 
+def test_the_first_fit_keeps_an_answer_that_is_never_in_doubt(tmp_path):
+    asked = Exchange("Is there an app for audiobooks?", "Yes, you can listen on your phone.")
+    talks = [Transcript(each.name, (*each.exchanges, asked)) for each in DESK[:16]]
+    assert "listen on your phone" in reply(quick(talks, tmp_path, generations=0).script, "Any app for audiobooks?")
+
+
 OLD = "(HELLO) START (MY = YOUR 2 ((0) (WHY))) (MEMORY MY (0 = A) (0 = B) (0 = C) (0 = D)) (NONE ((0) (GO ON))) ()"
 
 
