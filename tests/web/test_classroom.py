@@ -64,7 +64,7 @@ def test_faults_have_lines_and_no_file_is_read(serve, tmp_path):
         turn = run(server, f"(@settings) (Hi.) (NONE ((0) (No.)))\n{form}", "private")
         assert "can read no file" in turn["faults"][0]["message"] and turn["faults"][0]["line"] == 2
     assert run(server, "")["faults"] and run(server, OLD, "hm", "damaged")["reply"] == "GO ON"
-    assert "300,000 characters" in server.post("api/classroom/run", script="a" * 300_001).json()["error"]["message"]
+    assert "450,000 characters" in server.post("api/classroom/run", script="a" * 450_001).json()["error"]["message"]
 
 
 def test_a_script_that_runs_away_is_stopped_while_the_others_go_on(serve):

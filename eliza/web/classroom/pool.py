@@ -16,7 +16,7 @@ from eliza.web.fields import Fields
 WORKERS = 4
 WORKERS_PER_CLIENT = 3  # a whole class may share an address, but no address takes every worker
 MAX_WAITING = 100  # jobs from one client
-SECONDS = 5  # for one job
+SECONDS = 10  # for one job
 MAX_MEMORY = 1_000_000_000  # bytes for a worker, on Linux
 
 

@@ -18,7 +18,7 @@ from eliza.web.notices import tell
 from eliza.web.pages import static
 from eliza.workbench.copying import copy_of
 
-MAX_SCRIPT = 300_000  # characters: twice the largest bundled script
+MAX_SCRIPT = 450_000  # characters: about twice the largest bundled script
 MAX_BODY = 1_000_000  # bytes
 
 
