@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from eliza.notation.syntax import Atom, Form, Node, Syntax
+from eliza.script.checks.common import MAX_NUMBER
 from eliza.script.faults import nearest, shown
 from eliza.script.language import word_or_affix
 from eliza.script.note import Note
@@ -32,7 +33,6 @@ from eliza.script.rules import (
     Template,
 )
 from eliza.script.settings import Settings
-from eliza.script.validation import MAX_NUMBER
 
 _SAME_LINE = Note()
 # The forms that may follow a pattern, each with the field of a rule that it fills.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from eliza.script.checks.common import MAX_SUGGESTIONS
 from eliza.script.faults import Fault, nearest, shown
 from eliza.script.note import Note
-from eliza.script.validation import MAX_SUGGESTIONS
 
 _PLAIN = ("initial", "final", "quit", "pre", "post", "synon", "key")
 _PARENT = {"decomp": "key", "reasmb": "decomp", "reasm_for_memory": "decomp"}

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from eliza.errors import ElizaError
 from eliza.notation.reader import ReadList
+from eliza.script.checks.common import MAX_SUGGESTIONS
 from eliza.script.faults import Fault, nearest
 from eliza.script.model import Script
 from eliza.script.note import Note, file_of, line_name
-from eliza.script.validation import MAX_SUGGESTIONS
 
 _REACH = 300  # characters after the start of a form in which one of its words is sought
 

@@ -1,0 +1,1 @@
+"""What `validation.py` asks of each part of a script."""
