@@ -8,24 +8,37 @@ The parts of a script are in `eliza.model`, and the reader of transcripts is `el
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from eliza.engine.conversation import Conversation
-from eliza.engine.directory import Directory
-from eliza.engine.trace import Source, Tally, Trace
-from eliza.errors import ElizaError
-from eliza.library import load
-from eliza.script.faults import ScriptError
-from eliza.script.model import Script
-from eliza.script.tokens import tokenise
-
+TYPE_CHECKING = False  # even `typing` takes a while to import
 if TYPE_CHECKING:
+    from eliza.engine.conversation import Conversation
+    from eliza.engine.directory import Directory
+    from eliza.engine.trace import Source, Tally, Trace
+    from eliza.errors import ElizaError
+    from eliza.library import load
     from eliza.notation.printer import format_script
     from eliza.notation.reader import parse
+    from eliza.script.faults import ScriptError
+    from eliza.script.model import Script
+    from eliza.script.tokens import tokenise
     from eliza.script.validation import validate
 else:
-    # A chat with a bundled script needs none of these, and starts sooner without them.
-    _LAZY = {"format_script": "notation.printer", "parse": "notation.reader", "validate": "script.validation"}
+    # A chat with a bundled script starts sooner without the notation, and `__main__` is running before any of these.
+    _LAZY = {
+        "Conversation": "engine.conversation",
+        "Directory": "engine.directory",
+        "ElizaError": "errors",
+        "Script": "script.model",
+        "ScriptError": "script.faults",
+        "Source": "engine.trace",
+        "Tally": "engine.trace",
+        "Trace": "engine.trace",
+        "format_script": "notation.printer",
+        "load": "library",
+        "parse": "notation.reader",
+        "tokenise": "script.tokens",
+        "validate": "script.validation",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY:

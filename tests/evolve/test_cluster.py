@@ -1,6 +1,8 @@
 """The search on Dask, with a real scheduler and real workers on loopback."""
 
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -68,3 +70,21 @@ def test_scheduler_that_is_not_there_is_a_clear_error(cli):
             done = cli(*RUN, "--out", "run", "--scheduler", address)
             assert done.returncode == 1
             assert f"no Dask scheduler answers at {address}" in done.stderr
+
+
+@pytest.mark.parametrize("is_remote", [False, True], ids=["workers", "scheduler"])
+def test_ctrl_c_under_dask_ends_without_a_traceback(request, tmp_path, is_remote):
+    def as_in_a_terminal():
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    where = (
+        ("--scheduler", request.getfixturevalue("cluster")[0].scheduler.address) if is_remote else ("--workers", "2")
+    )
+    command = [sys.executable, "-m", "eliza", *RUN, "--generations", "500", "--out", "run", *where]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as run:
+        until(lambda: (tmp_path / "run/checkpoint.json").exists() or run.poll() is not None)
+        os.killpg(run.pid, signal.SIGINT)
+        said = run.communicate()[1]
+    assert "Traceback" not in said
+    assert (run.returncode, "--resume" in said) == (130, True)

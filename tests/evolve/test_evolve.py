@@ -93,6 +93,22 @@ def test_a_stopped_run_resumes_to_the_script_of_an_unbroken_one(cli, tmp_path, u
     assert (tmp_path / "run/best.eliza").read_bytes() == (unbroken.folder / "best.eliza").read_bytes()
 
 
+@pytest.mark.parametrize("module", ["click", "eliza.script.rules", "numpy"])
+def test_ctrl_c_during_any_import_ends_without_a_traceback(tmp_path, module):
+    program = f"""
+import runpy, sys
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == {module!r}:
+        raise KeyboardInterrupt
+sys.addaudithook(interrupt)
+runpy.run_module("eliza", run_name="__main__")
+"""
+    command = [sys.executable, "-c", program, *RUN, "--out", "run"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode
+    assert "Traceback" not in done.stderr
+
+
 def test_nothing_is_overwritten_unasked(tmp_path):
     first = quick(DESK[:12], tmp_path, generations=1)
     with pytest.raises(EvolveError, match="--overwrite"):
