@@ -1,6 +1,7 @@
 """An evolved prompt against its starting prompt, random examples of the same length, and GEPA at as many calls.
 
-    python -m benchmarks.prompts [faq] [counselling] [--llm NAME] [--endpoint URL] [--calls N] [--turns N] [--keep DIR]
+    python -m benchmarks.prompts [faq] [counselling] [--llm NAME] [--endpoint URL] [--calls N] [--turns N]
+                                 [--parallel N] [--seed N] [--keep DIR]
 
 All four answer the same turns of the shared test files, which no search has seen. What is in DIR is not paid for again.
 """
@@ -103,15 +104,15 @@ def random_prompts(start: Prompt, best: Prompt, pool: Sequence[Example], seed: i
 def compare(task: str, folder: Path, flags: argparse.Namespace) -> None:
     faq, seed = task == "faq", flags.seed
     parts, judged = data(task, seed)
-    shared = {name: getattr(flags, name) for name in ("llm", "endpoint", "calls", "seed")}
-    options = PromptOptions(**shared, faq=faq, context=0, max_examples=8, max_tokens=MAX_TOKENS[task], parallel=1)
+    shared = {name: getattr(flags, name) for name in ("llm", "endpoint", "calls", "seed", "parallel")}
+    options = PromptOptions(**shared, faq=faq, context=0, max_examples=8, max_tokens=MAX_TOKENS[task])
     ours = evolve_prompt(
         parts.train, folder, replace(options, resume=True), validation=parts.validation, test=parts.test
     )
     start = parse_prompt(ours.figures["prompts"]["start"])
     calls = sum(own["calls"] for purpose, own in ours.figures["spent"].items() if purpose != "test")
 
-    model = Endpoint(flags.llm, flags.endpoint, 1) if flags.endpoint else Local(flags.llm)
+    model = Endpoint(flags.llm, flags.endpoint, flags.parallel) if flags.endpoint else Local(flags.llm)
     judge, rival = (
         Speaker(model, Ledger(10**6, folder / name, print), 0, MAX_TOKENS[task])
         for name in ("test.jsonl", "gepa.jsonl")
@@ -158,6 +159,7 @@ def main() -> None:
     parser.add_argument("--endpoint")
     parser.add_argument("--calls", type=int, default=100)
     parser.add_argument("--turns", type=int, default=24)
+    parser.add_argument("--parallel", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path)
     flags = parser.parse_args()

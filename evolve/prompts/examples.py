@@ -1,6 +1,7 @@
 """The training turns that a prompt may quote, and a guess, which costs no call, at which of them it should.
 
 The guess takes a model to answer as the example with the likest input does. Selection then asks the real one.
+A model also copies the examples' manner. Shown "Mm-hmm.", it says that to everything; so the apt examples go first.
 """
 
 from collections.abc import Sequence
@@ -14,10 +15,11 @@ from evolve.scoring.cache import Embeddings
 from evolve.scoring.encoder import SentenceEncoder
 from evolve.scoring.scorers import CharacterNgrams
 from evolve.text.privacy import Privacy
-from evolve.text.words import words
+from evolve.text.words import pairs, words
 
 MOST_TURNS = 1_500
 MOST_WORDS = 80  # in an example from a transcript, which is paid for at every call
+APT = 0.25  # the share of a transcript's examples that go first
 
 
 def quotable(turn: Turn, privacy: Privacy | None) -> Example | None:
@@ -33,6 +35,12 @@ def quotable(turn: Turn, privacy: Privacy | None) -> Example | None:
     return Example(user, " ".join(turn.reference.split())) if words(user) and said else None
 
 
+def _copied(user: str, reply: str) -> float:
+    """The share of a reply's word pairs that its input has."""
+    own = set(pairs(reply))
+    return len(own.intersection(pairs(user))) / max(1, len(own))
+
+
 class Examples:
     def __init__(self, train: Sequence[Turn], privacy: Privacy | None, embed: Embeddings) -> None:
         turns = train[:MOST_TURNS]
@@ -46,9 +54,13 @@ class Examples:
         if privacy is None or embed.scorer.literal:
             labels = np.unique(references, return_inverse=True)[1]
             self._worth = (labels[own, None] == labels).astype(np.float32)
+            self._is_apt = np.ones(len(own), bool)
         else:
             replies = vectors(references)
             self._worth = replies[own] @ (replies - replies.mean(axis=0)).T
+            follows = (replies * (inputs - inputs.mean(axis=0)))[own].sum(axis=1)
+            aptness = follows - [_copied(*each) for each in self.pool]
+            self._is_apt = aptness.argsort(kind="stable").argsort() >= int((1 - APT) * len(own))
 
     def added(self, examples: Sequence[Example], count: int, rng: Generator) -> tuple[Example, ...]:
         """With so many more, each the one that adds most. Each call weighs the turns afresh, and so picks others."""
@@ -58,7 +70,8 @@ class Examples:
             likeness, worth = self._answered(chosen)
             gains = ((self._likeness > likeness) * (self._worth - worth)) @ weights
             gains[chosen] = -np.inf
-            chosen.append(int(gains.argmax()))
+            apt = np.where(self._is_apt, gains, -np.inf)
+            chosen.append(int((apt if np.isfinite(apt).any() else gains).argmax()))
             found.insert(rng.integers(len(found) + 1), self.pool[chosen[-1]])
         return tuple(found)
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
@@ -59,6 +60,20 @@ def test_examples_are_limited_and_a_missing_answer_is_told(run):
     result = run(max_examples=4)
     assert 0 < len(result.prompt.examples) <= 4
     assert len(result.figures["missing_answers"]) == 6 - len({reply for _, reply in result.prompt.examples})
+
+
+def test_examples_that_answer_their_input_go_before_nods_and_copies(run, server):
+    things = ("towels", "lockers", "parking", "goggles", "lessons", "tickets", "showers", "floats")
+    exchanges = [Exchange(f"what about the {each}", f"We look after {each} here.") for each in things]
+    exchanges += [Exchange(f"and so on, {each}", "Mm-hmm.") for each in ("well", "you know", "I mean", "um", "right")]
+    exchanges += [Exchange(each, each) for each in ("Not many.", "Every time.", "Quite so.")]
+    talks = [Transcript(str(at), tuple(Random(at).sample(exchanges, 5))) for at in range(24)]
+    given = {"validation": [Transcript("v", tuple(Exchange(f"any {each}?", "Ask me.") for each in things))]}
+    run(transcripts=talks, given=given, model="ngram", context=0, max_examples=3)
+    requests = [each for each in map(json.loads, server.answered) if not is_rewriting(each)]
+    shown = {each["content"] for request in requests for each in request if each["role"] == "assistant"}
+    assert shown
+    assert not [each for each in shown if not each.startswith("We look after")]
 
 
 def test_no_operator_sees_a_held_out_turn_and_no_prompt_holds_a_detail(run, server, talks):
