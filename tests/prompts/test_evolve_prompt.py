@@ -98,6 +98,12 @@ def test_no_operator_sees_a_held_out_turn_and_no_prompt_holds_a_detail(run, serv
 
 
 def test_a_turn_comes_with_its_context_and_a_hopeless_prompt_is_dropped(run, server, talks):
+    right = {each.user: each.reply for talk in talks for each in talk.exchanges}
+
+    def spoiled_by_examples(body):
+        return right.get(body["messages"][-1]["content"], "") if len(body["messages"]) <= 4 else "No idea."
+
+    server.behave = spoiled_by_examples
     figures = run(transcripts=talks, given={"validation": talks[:3]}, model="ngram", calls=300, context=1).figures
     assert figures["dropped"] > 0
     assert {len(json.loads(each)) for each in server.answered[:6]} <= {2, 4}
