@@ -22,7 +22,7 @@ _SUM = 4  # bytes
 def load(path: Path, read: Callable[[], Script]) -> Script:
     """What `read` gives, or gave before if the script, its files and the code that reads them are unchanged."""
     kept = path.parent / "__pycache__" / f"{path.stem}.{sys.implementation.cache_tag}.pickle"
-    code = [*_PACKAGE.glob("script/*.py"), *_PACKAGE.glob("notation/*.py"), _PACKAGE / "files.py"]
+    code = [*_PACKAGE.glob("script/**/*.py"), *_PACKAGE.glob("notation/*.py"), _PACKAGE / "files.py"]
     stamp = _stamp([path, *sorted(code)])
     with suppress(Exception):  # absent, or made by other code
         data = kept.read_bytes()
