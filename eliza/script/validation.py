@@ -8,9 +8,7 @@ from eliza.script.faults import Fault, ScriptError
 from eliza.script.language import Include, Rewrite
 from eliza.script.model import Script
 from eliza.script.note import Note, file_of
-from eliza.script.rules import (
-    Link,
-)
+from eliza.script.rules import Link
 from eliza.script.spelling import SPELLINGS
 
 

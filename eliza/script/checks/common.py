@@ -8,14 +8,7 @@ from functools import cached_property, lru_cache
 from eliza.script.faults import Fault, nearest, shown
 from eliza.script.model import Script
 from eliza.script.note import Note, line_name
-from eliza.script.rules import (
-    EDGE,
-    Affix,
-    Element,
-    Group,
-    Part,
-    Pattern,
-)
+from eliza.script.rules import EDGE, Affix, Element, Group, Part, Pattern
 from eliza.script.spelling import SPELLINGS
 from eliza.script.tokens import Tokeniser
 

@@ -7,10 +7,7 @@ from eliza.script.checks.common import CONTROL, MAX_NUMBER, Checks, is_within
 from eliza.script.faults import shown
 from eliza.script.language import Include, Options, Rewrite, Table, WordClass
 from eliza.script.note import Note
-from eliza.script.rules import (
-    Affix,
-    Part,
-)
+from eliza.script.rules import Affix, Part
 from eliza.script.settings import CHOICES, LISTS, NUMBERS, Settings
 from eliza.script.spelling import SPELLINGS
 
